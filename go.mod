@@ -1,0 +1,3 @@
+module github.com/simtc/simtc
+
+go 1.26

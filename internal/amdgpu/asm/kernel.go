@@ -1,0 +1,65 @@
+package asm
+
+// Inputs is a set of the values that hardware can put in registers before a kernel starts, in the order
+// in which it does (AMDGPUUsage, "Initial Kernel Execution State").
+type Inputs uint16
+
+// The inputs. The work-item's x id is always there.
+const (
+	PrivateSegmentBuffer Inputs = 1 << iota
+	DispatchPtr
+	QueuePtr
+	KernargSegmentPtr
+	DispatchID
+	FlatScratchInit
+	WorkgroupIDX
+	WorkgroupIDY
+	WorkgroupIDZ
+	PrivateSegmentWaveOffset
+	WorkitemIDY
+	WorkitemIDZ
+)
+
+// A Kernel is what the descriptor and the metadata say of an entry point. Its resources include those
+// of the functions that it calls.
+type Kernel struct {
+	Inputs Inputs
+
+	VGPRs, SGPRs           int // SGPRs does not count vcc, flat_scratch and xnack_mask
+	UsesVCC                bool
+	UsesFlatScratch        bool
+	VGPRSpills, SGPRSpills int
+
+	SharedBytes   uint32
+	DynamicShared bool   // it uses an LDS array whose size the launch gives
+	PrivateBytes  uint32 // for each work-item
+	DynamicStack  bool   // it needs more than PrivateBytes, by an amount that is not known
+
+	FlushFloat, FlushDoubleAndHalf bool // denormals, in inputs and results
+
+	Args             []Arg
+	HiddenArgs       bool // the hidden arguments follow Args, aligned to eight bytes
+	MaxWorkgroupSize uint32
+	WorkgroupSize    [3]uint32 // the required size, or zero
+	UniformGroups    bool      // the grid must be a whole number of work-groups
+}
+
+// An ArgKind says how the runtime fills an argument in.
+type ArgKind uint8
+
+// The kinds of argument.
+const (
+	ByValue ArgKind = iota
+	GlobalBuffer
+	DynamicSharedPointer
+)
+
+// An Arg is an explicit argument of a kernel.
+type Arg struct {
+	Name, TypeName      string // either may be empty
+	Kind                ArgKind
+	Offset, Size, Align uint32
+	AddressSpace        uint32 // of a pointer, by LLVM's numbers
+	PointeeAlign        uint32 // of a DynamicSharedPointer
+	ReadOnly, WriteOnly bool   // what the kernel is known to do with a GlobalBuffer
+}

@@ -1,0 +1,71 @@
+// Package isa is AMD's instruction set: one table of instructions, and the encoder, decoder, printer
+// and verifier that it drives.
+package isa
+
+// An Op is an instruction, whichever generation and encoding it appears in.
+type Op uint16
+
+// An Operand is a register or a constant, numbered as the source field of a gfx9 instruction does.
+// For a tuple it is the first register; the table gives the length.
+type Operand uint16
+
+// The operands. Those between ExecHi and Literal are inline constants and read-only registers.
+const (
+	S0            Operand = 0
+	FlatScratchLo Operand = 102
+	FlatScratchHi Operand = 103
+	VCC           Operand = 106
+	VCCHi         Operand = 107
+	M0            Operand = 124
+	Exec          Operand = 126
+	ExecHi        Operand = 127
+	SharedBase    Operand = 235
+	PrivateBase   Operand = 237
+	Literal       Operand = 255 // the constant in Inst.Literal
+	V0            Operand = 256
+	Off           Operand = 0xffff // an optional operand that is left out
+)
+
+// An Inst is a machine instruction on physical registers. It does not name its encoding: the encoder
+// and the printer take the shortest that holds it. Operands that a short encoding implies, such as
+// the vcc of v_addc_co_u32, are spelled out all the same. SCC, exec and m0 as implicit inputs are not.
+//
+// Operands beyond those that the table gives the instruction are ignored. Sources come in this order:
+//
+//	ALU     as in assembly, with a carry or a condition last; an accumulator (v_mac) is Dst alone
+//	SMEM    base, offset register or Off
+//	DS      address, data, second data
+//	FLAT    address, scalar base or Off, data (also GLOBAL and SCRATCH)
+//	MUBUF   address or Off, resource, scalar offset, data
+//
+// An atomic that returns the old value has a Dst and the GLC modifier; otherwise its Dst is Off.
+type Inst struct {
+	Op      Op
+	Dst     Operand
+	Carry   Operand // a second, scalar result
+	Src     [4]Operand
+	Mods    Mods
+	Literal uint32
+	Imm     int32 // a byte offset, a 16-bit immediate, offset0|offset1<<8, a branch target or a DPP or SDWA control
+}
+
+// Mods is a set of modifiers.
+type Mods uint32
+
+// The modifiers. Those of source i are Neg0<<i, Abs0<<i and so on.
+const (
+	Neg0 Mods = 1 << iota
+	Neg1
+	Neg2
+	Abs0
+	Abs1
+	Abs2
+	Clamp
+	GLC
+	SLC
+	GDS
+	OffEn // MUBUF: the address register holds an offset
+	IdxEn // MUBUF: the address register holds an index
+	DPP   // Imm holds the control
+	SDWA  // Imm holds the selections
+)

@@ -1,0 +1,76 @@
+// Package target describes the chips: all that the passes may know of the machine they compile for.
+package target
+
+// A Vendor is a maker of chips, and so a back end.
+type Vendor uint8
+
+// The vendors. NoVendor is for IR that is transformed without a chip in mind.
+const (
+	NoVendor Vendor = iota
+	AMD
+	NVIDIA
+)
+
+// Triple returns the LLVM target triple of the vendor's compute kernels.
+func (v Vendor) Triple() string {
+	return [...]string{"", "amdgcn-amd-amdhsa", "nvptx64-nvidia-cuda"}[v]
+}
+
+// A Generation is an AMD instruction set. Later ones compare greater.
+type Generation uint8
+
+// The AMD generations, numbered as AMD does.
+const (
+	GFX6 Generation = 6 + iota
+	GFX7
+	GFX8
+	GFX9
+	GFX10
+	GFX11
+	GFX12
+)
+
+// Features is a set of the things in which chips differ.
+type Features uint64
+
+// The features.
+const (
+	FlatAddresses   Features = 1 << iota // loads and stores through generic pointers
+	GlobalAccess                         // global_* instructions, with a scalar base and an offset
+	HalfArithmetic                       // 16-bit floating-point instructions
+	PackedHalf                           // instructions on pairs of 16-bit values
+	FastFMA32                            // a fused multiply-add of floats costs what a multiplication does
+	UnalignedAccess                      // global, constant and private accesses need no alignment
+	DPP                                  // operands can come from a neighbouring lane
+	XNACK                                // memory instructions may be replayed after a page fault
+)
+
+// A Chip is a processor together with the modes that it was asked to run in.
+type Chip struct {
+	Name        string
+	Vendor      Vendor
+	Generation  Generation // AMD only
+	WaveSize    int
+	SharedBytes int // the most shared memory (LDS) that one work-group can have
+	Features    Features
+}
+
+// Has reports whether the chip has all of the features.
+func (c *Chip) Has(f Features) bool { return c.Features&f == f }
+
+const gfx9 = FlatAddresses | GlobalAccess | HalfArithmetic | PackedHalf | FastFMA32 | UnalignedAccess | DPP | XNACK
+
+// Chips lists the supported chips.
+var Chips = []Chip{
+	{Name: "gfx900", Vendor: AMD, Generation: GFX9, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9},
+}
+
+// Lookup returns a copy of the chip of that name, or nil.
+func Lookup(name string) *Chip {
+	for _, c := range Chips {
+		if c.Name == name {
+			return &c
+		}
+	}
+	return nil
+}
