@@ -1,0 +1,88 @@
+package ir
+
+import (
+	"strconv"
+	"strings"
+)
+
+// MaxThreads is the size of the largest work-group on any chip.
+const MaxThreads = 1024
+
+// FlushesDenormals reports whether the function's arithmetic on a floating-point type treats denormals as zero.
+func (f *Func) FlushesDenormals(t Type) bool {
+	mode := f.Attrs.Value("denormal-fp-math")
+	if own := f.Attrs.Value("denormal-fp-math-f32"); own != "" && t.Elem() == F32 {
+		mode = own
+	}
+	return strings.HasPrefix(mode, "preserve-sign") || strings.HasPrefix(mode, "positive-zero")
+}
+
+// RequiredGroupSize returns the size that a kernel's work-groups must have, or zeros if it is free.
+func (f *Func) RequiredGroupSize() (size [3]uint32) {
+	required := f.Attachments.Get("reqd_work_group_size")
+	for i := range size {
+		n, _ := required.Bits(i)
+		size[i] = uint32(n)
+	}
+	return size
+}
+
+// MaxGroupSize returns the most threads that a work-group can have when it runs the function.
+func (f *Func) MaxGroupSize() uint32 {
+	if size := f.RequiredGroupSize(); size[0]*size[1]*size[2] != 0 {
+		return size[0] * size[1] * size[2]
+	}
+	if _, most := f.Attrs.Pair("amdgpu-flat-work-group-size"); most != 0 {
+		return min(most, MaxThreads)
+	}
+	return MaxThreads
+}
+
+// MaxThreadID returns the largest id that a thread can have along a dimension of its work-group.
+func (f *Func) MaxThreadID(dimension int) uint32 {
+	if n := f.RequiredGroupSize()[dimension]; n != 0 {
+		return n - 1
+	}
+	return f.MaxGroupSize() - 1
+}
+
+// Pair returns the numbers of an attribute such as "key"="1,256". A missing one is 0.
+func (as Attrs) Pair(key string) (first, second uint32) {
+	a, b, _ := strings.Cut(as.Value(key), ",")
+	number := func(s string) uint32 {
+		if s == "" {
+			return 0
+		}
+		n, _ := strconv.ParseUint(strings.TrimSpace(s), 10, 32)
+		return uint32(n)
+	}
+	return number(a), number(b)
+}
+
+// A KernelArg is the place of a kernel's parameter in the segment of arguments.
+type KernelArg struct {
+	Offset, Size, Align uint64
+	InPlace             bool // byref or byval: the segment holds the object, and the parameter is its address
+}
+
+// KernelArgs lays out a kernel's parameters, and returns where they end.
+func (f *Func) KernelArgs() (args []KernelArg, end uint64) {
+	types := &f.Module.Types
+	args = make([]KernelArg, len(f.Params))
+	for i, p := range f.Params {
+		t, attrs := p.Type, f.Param(i)
+		arg := KernelArg{}
+		for _, a := range attrs {
+			if a.Key == "byref" || a.Key == "byval" {
+				t, arg.InPlace = a.Type, true
+			}
+		}
+		arg.Size, arg.Align = types.SizeOf(t), types.AlignOf(t)
+		if align := attrs.Get("align"); arg.InPlace && align != nil {
+			arg.Align = align.Int
+		}
+		arg.Offset = AlignUp(end, arg.Align)
+		args[i], end = arg, arg.Offset+arg.Size
+	}
+	return args, end
+}

@@ -1,0 +1,131 @@
+package ir
+
+import "github.com/simtc/simtc/internal/target"
+
+// A Module is a unit of compilation.
+type Module struct {
+	Source     *Source
+	SourceName string // source_filename
+	Triple     string
+	DataLayout string
+	Vendor     target.Vendor // whose layout Types has
+	Types      Types
+	Globals    []*Global // variables, functions and aliases; an OpGlobal holds an index into it
+	NamedMeta  []NamedMeta
+
+	// Constants has no blocks. It owns the constants of initializers and metadata.
+	Constants *Func
+}
+
+// NamedMeta is a module's named list of metadata, such as !llvm.module.flags.
+type NamedMeta struct {
+	Name  string
+	Nodes []*Meta
+}
+
+// NewModule returns an empty module with the layout of a vendor.
+func NewModule(vendor target.Vendor) *Module {
+	m := &Module{Vendor: vendor, Triple: vendor.Triple(), DataLayout: VendorLayout(vendor)}
+	m.Types.Layout = ParseLayout(m.DataLayout)
+	m.Constants = &Func{Global: &Global{}, Module: m}
+	return m
+}
+
+// A Global is a variable, a function or an alias.
+type Global struct {
+	Name       string // empty if it is only numbered
+	Index      int
+	Kind       GlobalKind
+	Type       Type // of its address
+	ValueType  Type
+	Linkage    Linkage
+	Visibility Visibility
+	Align      uint64 // 0 if not given
+	Section    string
+	Pos        Pos
+
+	Func *Func  // of a function
+	Init *Value // a variable's initializer or an alias's target, from Module.Constants; nil if it is defined elsewhere
+
+	IsConstant            bool
+	ExternallyInitialized bool
+	Attachments           Attachments
+}
+
+// A GlobalKind says what a Global is.
+type GlobalKind uint8
+
+// The kinds of global. A deleted one keeps its place, so that indices hold.
+const (
+	Variable GlobalKind = iota
+	Function
+	Alias
+	Deleted
+)
+
+// A Linkage says how a global is resolved between modules.
+type Linkage uint8
+
+// The linkages.
+const (
+	External Linkage = iota
+	Internal
+	PrivateLinkage
+	AvailableExternally
+	LinkOnce
+	LinkOnceODR
+	WeakAny
+	WeakODR
+	Common
+	ExternWeak
+	Appending
+)
+
+// IsLocal reports whether only this module can name the global.
+func (l Linkage) IsLocal() bool { return l == Internal || l == PrivateLinkage }
+
+// A Visibility says whether a global is seen outside the linked object.
+type Visibility uint8
+
+// The visibilities.
+const (
+	DefaultVisibility Visibility = iota
+	Hidden
+	Protected
+)
+
+// Add appends a global to the module.
+func (m *Module) Add(g *Global) *Global {
+	g.Index = len(m.Globals)
+	m.Globals = append(m.Globals, g)
+	return g
+}
+
+// Lookup returns the global of that name, or nil. It searches them all.
+func (m *Module) Lookup(name string) *Global {
+	for _, g := range m.Globals {
+		if g.Name == name && g.Kind != Deleted {
+			return g
+		}
+	}
+	return nil
+}
+
+// Definitions returns the functions that have a body.
+func (m *Module) Definitions() []*Func {
+	var funcs []*Func
+	for _, g := range m.Globals {
+		if g.Kind == Function && len(g.Func.Blocks) > 0 {
+			funcs = append(funcs, g.Func)
+		}
+	}
+	return funcs
+}
+
+// AlignOf returns the alignment of a variable.
+func (m *Module) AlignOf(g *Global) uint64 {
+	if g.Align != 0 {
+		return g.Align
+	}
+	return m.Types.AlignOf(g.ValueType)
+}

@@ -1,0 +1,74 @@
+package ir
+
+import "slices"
+
+// Sweep ends a pass: it points every argument past replaced values, drops the instructions that no side
+// effect depends on (dead cycles of phis too), and makes the use counts of the rest exact.
+func (f *Func) Sweep() {
+	for _, p := range f.Params {
+		p.Uses = 0
+	}
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			v.Uses = 0
+		}
+	}
+	// Going backwards, most values have their count before they are reached. The others, which a phi or an
+	// earlier block uses, are marked by their first use.
+	var late []*Value
+	for _, b := range slices.Backward(f.Blocks) {
+		for _, v := range slices.Backward(b.Values) {
+			if v.Uses == 0 && !v.HasSideEffects() {
+				v.Uses = passedOver
+				continue
+			}
+			for late = v.countUses(late); len(late) > 0; {
+				last := len(late) - 1
+				late = late[last].countUses(late[:last])
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Uses == passedOver })
+	}
+}
+
+const passedOver = -1
+
+// countUses counts the uses that a live value makes, and adds to late those that it finds alive after all.
+func (v *Value) countUses(late []*Value) []*Value {
+	v.ResolveArgs()
+	for _, arg := range v.Args {
+		if arg.Uses == passedOver && arg.Block != nil {
+			arg.Uses = 0
+			late = append(late, arg)
+		}
+		arg.Uses++
+	}
+	return late
+}
+
+// RemoveUnreachable deletes the blocks that the entry does not lead to.
+func (f *Func) RemoveUnreachable() {
+	reached := make([]bool, f.NumBlocks())
+	reached[f.Entry().ID] = true
+	found := append(make([]*Block, 0, len(f.Blocks)), f.Entry())
+	for i := 0; i < len(found); i++ {
+		for _, e := range found[i].Succs {
+			if !reached[e.Block.ID] {
+				reached[e.Block.ID] = true
+				found = append(found, e.Block)
+			}
+		}
+	}
+	if len(found) == len(f.Blocks) {
+		return
+	}
+	f.Blocks = slices.DeleteFunc(f.Blocks, func(b *Block) bool {
+		for !reached[b.ID] && len(b.Succs) > 0 {
+			b.RemoveSucc(len(b.Succs) - 1)
+		}
+		return !reached[b.ID]
+	})
+	f.CFGVersion++
+}
