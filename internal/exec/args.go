@@ -46,7 +46,7 @@ type Kernel struct {
 
 // AddParam appends a parameter at the next offset that has the alignment.
 func (k *Kernel) AddParam(p Param, align uint32) {
-	p.Offset = uint32(alignUp(k.paramBytes(), uint64(align)))
+	p.Offset = uint32(AlignUp(k.paramBytes(), uint64(align)))
 	k.Params = append(k.Params, p)
 }
 
@@ -106,7 +106,7 @@ func (l *Launch) bind(k *Kernel, m *Memory) (Binding, error) {
 			data = binary.LittleEndian.AppendUint64(nil, address)
 		case Local:
 			const widestAccess = 16
-			shared = alignUp(shared, uint64(max(p.PointeeAlign, widestAccess)))
+			shared = AlignUp(shared, uint64(max(p.PointeeAlign, widestAccess)))
 			data = binary.LittleEndian.AppendUint64(nil, shared)
 			shared += uint64(arg.Size)
 		}
@@ -132,7 +132,8 @@ func (p Param) accepts(arg Arg) error {
 	return nil
 }
 
-func alignUp(n, align uint64) uint64 {
+// AlignUp rounds n up to a multiple of align, where 0 counts as 1.
+func AlignUp(n, align uint64) uint64 {
 	align = max(align, 1)
 	return (n + align - 1) / align * align
 }

@@ -79,7 +79,7 @@ func (l *Launch) Dispatch(k *Kernel, m *Memory, version int) (Dispatch, error) {
 			PrivateBase: privateBase, SharedBase: sharedBase, Queue: d.Queue,
 		}
 	}
-	explicit := make([]byte, alignUp(uint64(len(b.Params)), 8))
+	explicit := make([]byte, AlignUp(uint64(len(b.Params)), 8))
 	copy(explicit, b.Params)
 	d.Kernarg = place("the kernel's arguments", explicit, hidden)
 	d.Hidden, p.Kernarg = d.Kernarg+uint64(len(explicit)), d.Kernarg

@@ -39,10 +39,11 @@ const (
 
 // A Region is a buffer, a variable or another run of global memory.
 type Region struct {
-	Name   string
-	Base   uint64
-	Data   []byte
-	Access Access
+	Name string
+	Base uint64
+	Data []byte
+
+	ReadOnly uint64 // how many bytes at its start kernels cannot write
 }
 
 // Memory is the global memory of a device. The zero value is empty.
@@ -86,7 +87,11 @@ func (m *Memory) reserve(name string, size, align uint64, access Access) (*Regio
 	}
 	m.bytes += size
 	middle := uint64(len(m.regions)+1)<<slotBits + 1<<(slotBits-1)
-	m.regions = append(m.regions, Region{Name: name, Base: middle - alignUp(size/2, align), Access: access})
+	r := Region{Name: name, Base: middle - AlignUp(size/2, align)}
+	if access == Read {
+		r.ReadOnly = size
+	}
+	m.regions = append(m.regions, r)
 	return &m.regions[len(m.regions)-1], nil
 }
 
@@ -100,7 +105,7 @@ func (m *Memory) Near(address uint64) *Region {
 
 // Bytes returns the memory at an address, or nil if the access is not allowed; Refusal then says why.
 func (m *Memory) Bytes(address, size uint64, access Access) []byte {
-	if r := m.Near(address); r != nil && access <= r.Access {
+	if r := m.Near(address); r != nil && (access == Read || address-r.Base >= r.ReadOnly) {
 		return Within(r.Data, address-r.Base, size)
 	}
 	return nil
