@@ -43,6 +43,9 @@ const (
 	UnalignedAccess                      // global, constant and private accesses need no alignment
 	DPP                                  // operands can come from a neighbouring lane
 	XNACK                                // memory instructions may be replayed after a page fault
+	MadMix                               // v_mad_mix: an unfused multiply-add of floats and halves
+	FMAMix                               // v_fma_mix: a fused one
+	DotProducts                          // v_dot*, and with them v_fmac_f32 and v_xnor_b32
 )
 
 // A Chip is a processor together with the modes that it was asked to run in.
@@ -62,7 +65,7 @@ const gfx9 = FlatAddresses | GlobalAccess | HalfArithmetic | PackedHalf | FastFM
 
 // Chips lists the supported chips.
 var Chips = []Chip{
-	{Name: "gfx900", Vendor: AMD, Generation: GFX9, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9},
+	{Name: "gfx900", Vendor: AMD, Generation: GFX9, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
 }
 
 // Lookup returns a copy of the chip of that name, or nil.

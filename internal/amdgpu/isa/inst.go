@@ -64,8 +64,28 @@ const (
 	GLC
 	SLC
 	GDS
-	OffEn // MUBUF: the address register holds an offset
-	IdxEn // MUBUF: the address register holds an index
-	DPP   // Imm holds the control
-	SDWA  // Imm holds the selections
+	OffEn  // MUBUF: the address register holds an offset
+	IdxEn  // MUBUF: the address register holds an index
+	DPP    // Imm holds the control
+	SDWA   // Imm holds the selections
+	Addr64 // MUBUF before gfx8: the address registers hold a 64-bit address
+
+	// OpSel0<<i takes the high half of source i (VOP3P: for the low half of the result).
+	OpSel0
+	OpSel1
+	OpSel2
+	OpSelDst
+
+	// OpSelHi0<<i takes the high half of source i for the high half of a VOP3P result, so a plain
+	// packed instruction has it on every source.
+	OpSelHi0
+	OpSelHi1
+	OpSelHi2
+
+	Mul2
+	Mul4
+	Div2 = Mul2 | Mul4
+
+	// A packed instruction negates low halves with Neg0<<i and high halves with NegHi0<<i.
+	NegHi0 = Abs0
 )

@@ -1,0 +1,97 @@
+package isa
+
+import "github.com/simtc/simtc/internal/target"
+
+// A Range is a run of registers.
+type Range struct {
+	First Operand
+	Count uint8
+}
+
+// End returns the register after the last.
+func (r Range) End() Operand { return r.First + Operand(r.Count) }
+
+// Overlaps reports whether the ranges share a register.
+func (r Range) Overlaps(s Range) bool { return r.First < s.End() && s.First < r.End() }
+
+// Ranges has room for all that an instruction reads, or all that it writes.
+type Ranges [8]Range
+
+// SrcDwords returns the number of registers in source i. That of an address depends on the addressing mode.
+func (in *Inst) SrcDwords(i int) uint8 {
+	info := in.Op.Info()
+	if i == 0 {
+		switch {
+		case info.Format == GLOBAL && in.Src[1] != Off:
+			return 1
+		case info.Format == MUBUF && (in.Mods&Addr64 != 0 || in.Mods&(OffEn|IdxEn) == OffEn|IdxEn):
+			return 2
+		}
+	}
+	return info.Src[i].Dwords
+}
+
+// Reads returns the registers that the instruction reads, in buf: the sources, a Dst of which something
+// is kept, and then the implicit vcc, m0, exec and SCC.
+func (in *Inst) Reads(chip *target.Chip, buf *Ranges) []Range {
+	info, ranges := in.Op.Info(), buf[:0]
+	for i, src := range in.Src[:info.NumSrc] {
+		if src.IsRegister() && info.Src[i].Type != NoType {
+			ranges = append(ranges, Range{src, in.SrcDwords(i)})
+		}
+	}
+	if in.KeepsDst() {
+		ranges = append(ranges, Range{in.Dst, info.Dst.Dwords})
+	}
+	if info.Traits&ReadsVCC != 0 {
+		ranges = append(ranges, Range{VCC, 2})
+	}
+	if in.ReadsM0(chip) {
+		ranges = append(ranges, Range{M0, 1})
+	}
+	if info.Traits&ReadsExec != 0 {
+		ranges = append(ranges, Range{Exec, 2})
+	}
+	if info.Traits&ReadsSCC != 0 {
+		ranges = append(ranges, Range{SCC, 1})
+	}
+	return ranges
+}
+
+// Writes returns the registers that the instruction writes, in buf: the results, and then the implicit
+// m0, exec and SCC.
+func (in *Inst) Writes(buf *Ranges) []Range {
+	info, ranges := in.Op.Info(), buf[:0]
+	if info.Dst.Type != NoType && in.Dst != Off {
+		ranges = append(ranges, Range{in.Dst, info.Dst.Dwords})
+	}
+	if info.Carry.Type != NoType {
+		ranges = append(ranges, Range{in.Carry, info.Carry.Dwords})
+	}
+	if in.Op == VSwapB32 {
+		ranges = append(ranges, Range{in.Src[0], 1})
+	}
+	if info.Traits&WritesM0 != 0 {
+		ranges = append(ranges, Range{M0, 1})
+	}
+	if info.Traits&WritesExec != 0 {
+		ranges = append(ranges, Range{Exec, 2})
+	}
+	if info.Traits&WritesSCC != 0 {
+		ranges = append(ranges, Range{SCC, 1})
+	}
+	return ranges
+}
+
+// KeepsDst reports whether the old value of Dst can matter in an active lane.
+func (in *Inst) KeepsDst() bool {
+	return in.Op.Is(Accumulates) || in.Mods&DPP != 0 && in.Op.Info().Format != VOPC ||
+		in.Mods&SDWA != 0 && in.SDWAControl().Unused == Preserve
+}
+
+// ReadsM0 reports whether the instruction reads m0 without naming it.
+func (in *Inst) ReadsM0(chip *target.Chip) bool {
+	info := in.Op.Info()
+	return info.Traits&ReadsM0 != 0 ||
+		info.Format == DS && info.Traits&AccessesMemory != 0 && (chip.Generation < target.GFX9 || in.Mods&GDS != 0)
+}
