@@ -95,3 +95,25 @@ func (in *Inst) ReadsM0(chip *target.Chip) bool {
 	return info.Traits&ReadsM0 != 0 ||
 		info.Format == DS && info.Traits&AccessesMemory != 0 && (chip.Generation < target.GFX9 || in.Mods&GDS != 0)
 }
+
+// HasLiteral reports whether a source is Literal.
+func (in *Inst) HasLiteral() bool {
+	info := in.Op.Info()
+	for i, src := range in.Src[:info.NumSrc] {
+		if src == Literal && info.Src[i].Type != NoType {
+			return true
+		}
+	}
+	return false
+}
+
+// NumSGPRs returns the number of scalar registers that have no special use.
+func NumSGPRs(chip *target.Chip) int {
+	if chip.Generation < target.GFX8 {
+		return 104
+	}
+	return 102
+}
+
+// FlatScratch returns the first register of flat_scratch, which is FlatScratchLo only from gfx8 on.
+func FlatScratch(chip *target.Chip) Operand { return Operand(NumSGPRs(chip)) }

@@ -1,0 +1,201 @@
+package isa
+
+import (
+	"strconv"
+
+	"github.com/simtc/simtc/internal/target"
+)
+
+// Text returns the instruction in assembly.
+func (in *Inst) Text(chip *target.Chip) string { return string(AppendText(nil, chip, in)) }
+
+// AppendText appends the instruction in LLVM's assembly syntax, so that it assembles to what Encode gives.
+func AppendText(text []byte, chip *target.Chip, in *Inst) []byte {
+	p := printer{text: text, chip: chip, in: in, info: in.Op.Info(), separator: " "}
+	p.write(in.Op.Mnemonic(chip))
+	switch format := p.info.Format; {
+	case format.IsSALU():
+		p.scalar()
+	case format.IsVALU():
+		p.vector()
+	case format == SMEM:
+		p.scalarMemory()
+	default:
+		p.vectorMemory()
+	}
+	return p.text
+}
+
+type printer struct {
+	text      []byte
+	chip      *target.Chip
+	in        *Inst
+	info      *Info
+	separator string // goes before the next operand
+}
+
+func (p *printer) write(s string) { p.text = append(p.text, s...) }
+
+func (p *printer) decimal(prefix string, n int) {
+	p.text = strconv.AppendInt(append(p.text, prefix...), int64(n), 10)
+}
+
+func (p *printer) hex(prefix string, n int64) {
+	p.write(prefix)
+	if n < 0 {
+		p.write("-")
+	}
+	p.text = strconv.AppendInt(append(p.text, "0x"...), max(n, -n), 16)
+}
+
+// next starts an operand.
+func (p *printer) next() {
+	p.write(p.separator)
+	p.separator = ", "
+}
+
+// flag writes text if the instruction has one of the modifiers.
+func (p *printer) flag(mods Mods, text string) {
+	if p.in.Mods&mods != 0 {
+		p.write(text)
+	}
+}
+
+func (p *printer) results() {
+	if p.info.Dst.Type != NoType && p.in.Dst != Off {
+		p.next()
+		p.operand(p.in.Dst, p.info.Dst)
+	}
+	if p.info.Carry.Type != NoType {
+		p.next()
+		p.operand(p.in.Carry, p.info.Carry)
+	}
+}
+
+// sources writes those of the sources that the instruction has, in that order.
+func (p *printer) sources(order ...int) {
+	for _, i := range order {
+		if slot := p.info.Src[i]; slot.Type != NoType {
+			slot.Dwords = p.in.SrcDwords(i)
+			p.next()
+			p.operand(p.in.Src[i], slot)
+		}
+	}
+}
+
+func (p *printer) operand(o Operand, slot Slot) {
+	switch {
+	case o.IsVGPR():
+		p.registers("v", int(o-V0), slot.Dwords)
+	case int(o) < NumSGPRs(p.chip):
+		p.registers("s", int(o), slot.Dwords)
+	case trapTemporary <= o && o < M0:
+		p.registers("ttmp", int(o-trapTemporary), slot.Dwords)
+	case o == Literal:
+		p.literal(slot)
+	case o == inverseTwoPi && slot.Dwords == 2:
+		p.write("0.15915494309189532")
+	case o.IsInline() && o >= firstFloat:
+		p.write(inlineFloats[o-firstFloat].text)
+	case o.IsInline():
+		p.decimal("", int(int64(o.InlineBits(I64))))
+	case o.IsSGPR() && o&^1 != M0:
+		p.write(p.specialName(o &^ 1))
+		if slot.Dwords == 1 {
+			p.write([...]string{"_lo", "_hi"}[o&1])
+		}
+	default:
+		p.write(p.specialName(o))
+	}
+}
+
+func (p *printer) registers(file string, first int, count uint8) {
+	p.write(file)
+	if count <= 1 {
+		p.decimal("", first)
+		return
+	}
+	p.decimal("[", first)
+	p.decimal(":", first+int(count)-1)
+	p.write("]")
+}
+
+func (p *printer) specialName(o Operand) string {
+	switch o {
+	case FlatScratch(p.chip):
+		return "flat_scratch"
+	case XNACKMask:
+		return "xnack_mask"
+	case VCC:
+		return "vcc"
+	case M0:
+		return "m0"
+	case Exec:
+		return "exec"
+	case SharedBase, SharedLimit, PrivateBase, PrivateLimit:
+		return [...]string{"src_shared_base", "src_shared_limit", "src_private_base", "src_private_limit"}[o-SharedBase]
+	case VCCZ, ExecZ, SCC:
+		return [...]string{"src_vccz", "src_execz", "src_scc"}[o-VCCZ]
+	case Off:
+		return "off"
+	}
+	return "?" + strconv.Itoa(int(o))
+}
+
+func (p *printer) literal(slot Slot) {
+	// An assembler would shorten a literal that has an inline form, unless told not to.
+	if _, inline := Constant(p.chip, uint64(p.in.Literal), slot.Type); inline && slot.Class != LiteralOnly {
+		p.hex("lit(", int64(p.in.Literal))
+		p.write(")")
+		return
+	}
+	p.hex("", int64(p.in.Literal))
+}
+
+func (p *printer) scalarMemory() {
+	p.results()
+	if !p.in.Op.Is(Load) {
+		return
+	}
+	p.sources(0)
+	if p.in.Src[1] == Off {
+		p.hex(", ", int64(p.in.Imm>>layoutsOf(p.chip).of[SMEM].imm.scale))
+	} else if p.sources(1); p.in.Imm != 0 {
+		p.hex(" offset:", int64(p.in.Imm))
+	}
+	p.flag(GLC, " glc")
+}
+
+func (p *printer) vectorMemory() {
+	switch {
+	case p.info.Format == DS:
+		p.results()
+		p.sources(0, 1, 2)
+	case p.info.Format != MUBUF:
+		p.results()
+		p.sources(0, 2, 1)
+	default:
+		if p.in.Op.Is(Load) {
+			p.results()
+		}
+		p.sources(3, 0, 1, 2)
+	}
+	p.flag(IdxEn, " idxen")
+	p.flag(OffEn, " offen")
+	p.flag(Addr64, " addr64")
+	if p.in.Op.Is(TwoOffsets) {
+		p.offset(" offset0:", p.in.Imm&0xff)
+		p.offset(" offset1:", p.in.Imm>>8)
+	} else if p.info.usesImm() {
+		p.offset(" offset:", p.in.Imm)
+	}
+	p.flag(GLC, " glc")
+	p.flag(SLC, " slc")
+	p.flag(GDS, " gds")
+}
+
+func (p *printer) offset(name string, n int32) {
+	if n != 0 {
+		p.decimal(name, int(n))
+	}
+}
