@@ -1,0 +1,70 @@
+package analysis
+
+import "github.com/simtc/simtc/internal/ir"
+
+// sources knows the instructions whose uniformity is not that of their arguments.
+type sources struct {
+	uniformID [3]bool // by dimension: all the lanes of a wave have one id
+	laneBits  uint64  // the bits of the first id in which the lanes of a wave can differ
+}
+
+type behaviour uint8
+
+const (
+	likeArguments behaviour = iota
+	alwaysDivergent
+	alwaysUniform
+)
+
+// reset relies on waves being filled in the order of ids, with x varying fastest.
+func (src *sources) reset(s *Set) {
+	size, wave := s.Func.RequiredGroupSize(), uint32(s.WaveSize())
+	if s.Func.MaxGroupSize() == 1 {
+		size = [3]uint32{1, 1, 1}
+	}
+	wholeWaves := func(threads uint32) bool { return threads != 0 && threads%wave == 0 }
+	src.uniformID = [3]bool{size[0] == 1, size[1] == 1 || wholeWaves(size[0]), size[2] == 1 || wholeWaves(size[0]*size[1])}
+	src.laneBits = ^uint64(0)
+	if wholeWaves(size[0]) || size[1] == 1 && size[2] == 1 {
+		src.laneBits = uint64(wave - 1)
+	}
+}
+
+func (src *sources) classify(v *ir.Value) behaviour {
+	switch v.Op {
+	case ir.OpWorkitemIDX, ir.OpWorkitemIDY, ir.OpWorkitemIDZ:
+		if src.uniformID[v.Op-ir.OpWorkitemIDX] {
+			return alwaysUniform
+		}
+	case ir.OpLShr, ir.OpAShr, ir.OpAnd:
+		if src.dropsLaneBits(v) {
+			return alwaysUniform
+		}
+		return likeArguments
+	case ir.OpLoad:
+		// Each lane has private memory of its own at the same addresses.
+		if space := v.Args[0].Type.Space(); space == ir.Private || space == ir.Flat {
+			return alwaysDivergent
+		}
+	case ir.OpAtomicRMW, ir.OpCmpXchg:
+		return alwaysDivergent
+	}
+	switch {
+	case v.Op.Any(ir.Divergent):
+		return alwaysDivergent
+	case v.Op.Any(ir.Uniform):
+		return alwaysUniform
+	}
+	return likeArguments
+}
+
+// dropsLaneBits reports whether a shift or a mask of the first id leaves only what tells waves apart.
+func (src *sources) dropsLaneBits(v *ir.Value) bool {
+	if v.Args[0].Op != ir.OpWorkitemIDX || v.Args[1].Op != ir.OpConst {
+		return false
+	}
+	if v.Op == ir.OpAnd {
+		return v.Args[1].Aux&src.laneBits == 0
+	}
+	return src.laneBits>>v.Args[1].Aux == 0
+}

@@ -1,0 +1,168 @@
+package analysis
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// A writeTable knows which of a kernel's loads no write can precede. Writes that alias analysis cannot tell apart
+// form a class, and a set of classes flows forwards through the blocks.
+type writeTable struct {
+	unwritten []bool     // by value
+	after     []writeSet // by block
+	classes   []*ir.Value
+}
+
+// A writeSet has a bit for each class of writes.
+type writeSet uint64
+
+const (
+	maxClasses          = 63
+	anything   writeSet = 1 << maxClasses
+)
+
+// Unwritten reports whether nothing in this launch can have written what a load reads, before it does.
+func (s *Set) Unwritten(load *ir.Value) bool {
+	switch {
+	case load.Has(ir.Volatile) || load.Ordering() > ir.UnorderedAtomic:
+		return false
+	case s.ReadOnly(load) || load.Meta("amdgpu.noclobber") != nil:
+		return true
+	case !s.Func.IsKernel() || load.Args[0].Type.Space() != ir.GlobalSpace:
+		return false
+	}
+	if s.stale(haveWrites) {
+		s.followWrites()
+	}
+	return int(load.ID) < len(s.writes.unwritten) && s.writes.unwritten[load.ID]
+}
+
+// ReadOnly reports whether nothing in this launch writes what a load reads, before or after it.
+func (s *Set) ReadOnly(load *ir.Value) bool {
+	if isInvariant(load) {
+		return true
+	}
+	switch object := s.Object(load.Args[0]); object.Op {
+	case ir.OpGlobal:
+		return s.Func.GlobalOf(object).IsConstant
+	case ir.OpParam:
+		attrs := s.Func.Param(int(object.Aux))
+		return s.Func.IsKernel() && attrs.Has("noalias") && attrs.Has("readonly")
+	}
+	return false
+}
+
+// MayWrite reports whether an instruction can change memory, or order what others wrote. Unlike the traits of
+// its op, it knows the attributes of calls.
+func (s *Set) MayWrite(v *ir.Value) bool {
+	if v.Op != ir.OpCall {
+		return v.Op.Any(ir.Writes)
+	}
+	if callee := s.Func.Callee(v); callee != nil && onlyReads(callee.Attrs) {
+		return false
+	}
+	return v.Notes == nil || v.Notes.Call == nil || !onlyReads(v.Notes.Call.Attrs)
+}
+
+func onlyReads(attrs ir.Attrs) bool {
+	if memory := attrs.Get("memory"); memory != nil {
+		return memory.Value != "" && !strings.Contains(memory.Value, "write")
+	}
+	return attrs.Has("readnone") || attrs.Has("readonly")
+}
+
+func (s *Set) followWrites() {
+	t, cycles := &s.writes, s.Cycles()
+	t.unwritten = slab.Zeroed(t.unwritten, s.Func.NumValues())
+	t.after = slab.Zeroed(t.after, s.Func.NumBlocks())
+	t.classes = t.classes[:0]
+	for order := cycles.Order; len(order) > 0; {
+		// In a cycle every write can come before every load.
+		region, cycle := order[:1], cycles.Of(order[0])
+		var written writeSet
+		if cycle != nil {
+			region = cycle.Blocks
+			written = s.writesIn(region)
+		}
+		for _, b := range region {
+			for _, e := range b.Preds {
+				written |= t.after[e.Block.ID]
+			}
+		}
+		for _, b := range region {
+			for _, v := range b.Values {
+				if v.Op == ir.OpLoad && v.Args[0].Type.Space() == ir.GlobalSpace {
+					t.unwritten[v.ID] = !s.clobbers(written, v)
+				}
+				if cycle == nil {
+					written |= s.classOf(v)
+				}
+			}
+			t.after[b.ID] = written
+		}
+		order = order[len(region):]
+	}
+}
+
+func (s *Set) writesIn(blocks []*ir.Block) (written writeSet) {
+	for _, b := range blocks {
+		for _, v := range b.Values {
+			written |= s.classOf(v)
+		}
+	}
+	return written
+}
+
+// classOf returns the writes to global memory that an instruction makes, or makes visible.
+func (s *Set) classOf(v *ir.Value) writeSet {
+	if !v.Op.Any(ir.Reads | ir.Writes) {
+		return 0
+	}
+	// Another work-group may be anywhere in the kernel. Within one, a barrier comes after the writes that it publishes.
+	if v.Op <= ir.OpFence && v.Access().Scope < ir.Workgroup && (v.Ordering().Acquires() || v.Access().Failure.Acquires()) {
+		return anything
+	}
+	switch v.Op {
+	case ir.OpFence, ir.OpSBarrier, ir.OpWaveBarrier, ir.OpSWaitcnt, ir.OpSSleep, ir.OpReadCycleCounter, ir.OpTrap, ir.OpDebugTrap, ir.OpStackRestore:
+		return 0
+	}
+	switch {
+	case !s.MayWrite(v):
+		return 0
+	case pointersOf(v) == nil:
+		return anything
+	case !spacesOverlap(v.Args[0].Type.Space(), ir.GlobalSpace):
+		return 0
+	}
+	t, object := &s.writes, s.Object(v.Args[0])
+	for i, other := range t.classes {
+		if s.Object(other.Args[0]) == object && sameAliasNotes(other, v) {
+			return 1 << i
+		}
+	}
+	if len(t.classes) == maxClasses {
+		return anything
+	}
+	t.classes = append(t.classes, v)
+	return 1 << (len(t.classes) - 1)
+}
+
+func sameAliasNotes(a, b *ir.Value) bool {
+	return a.Notes == b.Notes || a.Meta("tbaa") == b.Meta("tbaa") && a.Meta("noalias") == b.Meta("noalias") && a.Meta("alias.scope") == b.Meta("alias.scope")
+}
+
+func (s *Set) clobbers(written writeSet, load *ir.Value) bool {
+	if written&anything != 0 {
+		return true
+	}
+	for ; written != 0; written &= written - 1 {
+		write := s.writes.classes[bits.TrailingZeros64(uint64(written))]
+		if s.mayReachSameObject(write, write.Args[0], load, load.Args[0]) {
+			return true
+		}
+	}
+	return false
+}
