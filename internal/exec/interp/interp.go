@@ -1,0 +1,169 @@
+// Package interp runs IR as it is, before or after any pass, as LangRef defines it.
+//
+// Work-groups run one after another. The waves of a work-group take turns, so they can wait for each other
+// at a barrier or in a loop. A wave runs each instruction for all of its active lanes, and lanes that a
+// branch has parted meet again as early as they can.
+//
+// Undefined behaviour that is cheap to see is a fault: an access that is out of bounds or less aligned than
+// it claims, a division by zero, unreachable. Poison is not tracked; undef, poison and unwritten memory hold
+// garbage. Shared and private memory are checked as a whole, not variable by variable.
+package interp
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// A machine is the state of a launch.
+type machine struct {
+	module   *ir.Module
+	types    *ir.Types
+	launch   *exec.Launch
+	kernel   *ir.Func
+	waveSize int
+
+	memory      exec.Memory
+	dispatch    exec.Dispatch
+	staticBytes uint32              // of shared memory
+	addresses   []uint64            // by global
+	callees     map[uint64]*ir.Func // by address
+
+	functions []*function // by global
+	layouts   map[ir.Type][]cell
+	analyses  analysis.Set
+	rows      int   // allocated so far
+	scratch   []row // for one instruction
+
+	budget exec.Budget
+	stats  exec.Stats
+}
+
+// Run launches a kernel of the module, with the wave size that its target and attributes imply.
+// It does not change the module.
+func Run(ctx context.Context, m *ir.Module, launch exec.Launch) (exec.Stats, error) {
+	return RunWaves(ctx, m, launch, 0)
+}
+
+// RunWaves is Run with waves of 32 or 64 lanes.
+func RunWaves(ctx context.Context, module *ir.Module, launch exec.Launch, waveSize int) (exec.Stats, error) {
+	kernel, err := FindKernel(module, &launch)
+	if err != nil {
+		return exec.Stats{}, err
+	}
+	if waveSize == 0 {
+		waveSize = 64
+		if module.Vendor == target.NVIDIA || strings.Contains(kernel.Attrs.Value("target-features"), "+wavefrontsize32") {
+			waveSize = 32
+		}
+	}
+	m := &machine{module: module, types: &module.Types, launch: &launch, kernel: kernel, waveSize: waveSize, budget: launch.Budget(ctx)}
+	if err := m.load(); err != nil {
+		return exec.Stats{}, err
+	}
+	shared := make([]byte, m.dispatch.SharedBytes)
+	for group := range launch.Grid.All() {
+		exec.FillGarbage(shared)
+		if err = m.runGroup(group, shared); err != nil {
+			break
+		}
+	}
+	m.stats.Cycles = m.stats.Instructions
+	return m.stats, err
+}
+
+// FindKernel returns the kernel that a launch names.
+func FindKernel(m *ir.Module, launch *exec.Launch) (*ir.Func, error) {
+	var names []string
+	for _, f := range m.Definitions() {
+		if f.IsKernel() {
+			names = append(names, f.Name)
+		}
+	}
+	i, err := launch.Find(names)
+	if err != nil {
+		return nil, err
+	}
+	return m.Lookup(names[i]).Func, nil
+}
+
+// A pause is why a wave gives way to the others.
+type pause uint8
+
+const (
+	timeIsUp pause = iota
+	atBarrier
+	ended
+)
+
+func (m *machine) runGroup(group exec.Dim, shared []byte) error {
+	type turn struct {
+		*wave
+		resume func() (pause, bool)
+		pause  pause
+	}
+	var turns []turn
+	for first, threads := 0, m.launch.Block.Count(); first < threads; first += m.waveSize {
+		w := &wave{machine: m, group: group, firstThread: first, live: exec.FirstLanes(min(threads-first, m.waveSize))}
+		w.view.Global, w.view.Shared = &m.memory, shared
+		resume, stop := iter.Pull(w.run)
+		defer stop()
+		turns = append(turns, turn{wave: w, resume: resume})
+		m.stats.Waves++
+	}
+	for {
+		var count [ended + 1]int
+		for i := range turns {
+			t := &turns[i]
+			if t.pause == timeIsUp {
+				if t.pause, _ = t.resume(); t.err != nil {
+					return t.err
+				}
+			}
+			count[t.pause]++
+		}
+		if count[ended] == len(turns) {
+			return nil
+		}
+		for i := range turns {
+			if count[timeIsUp] == 0 && turns[i].pause == atBarrier {
+				turns[i].pause = timeIsUp
+			}
+		}
+	}
+}
+
+// A halt unwinds a wave, by a panic. It is a fault, unless err is nil.
+type halt struct {
+	lane int // -1 for the whole wave
+	err  error
+}
+
+func fail(lane int, format string, args ...any) { panic(halt{lane, fmt.Errorf(format, args...)}) }
+
+func check(lane int, err error) {
+	if err != nil {
+		panic(halt{lane, err})
+	}
+}
+
+// catch runs fn, and returns the halt that ended it, if one did.
+func catch(fn func()) (h halt) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case halt:
+			h = r
+		default:
+			panic(r)
+		}
+	}()
+	fn()
+	return halt{}
+}

@@ -1,0 +1,168 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/ir"
+)
+
+const (
+	codeObjectVersion = 6
+	maxSharedBytes    = 228 << 10 // the most on any chip
+)
+
+// load gives addresses to the globals that the kernel can reach, binds its arguments and runs initializers.
+func (m *machine) load() error {
+	m.addresses = make([]uint64, len(m.module.Globals))
+	m.functions = make([]*function, len(m.module.Globals))
+	m.callees, m.layouts = map[uint64]*ir.Func{}, map[ir.Type][]cell{}
+	return catch(func() {
+		globals := m.reachableGlobals()
+		m.placeShared(globals)
+		m.bind()
+		for _, g := range globals {
+			if g.Kind == ir.Function || g.Kind == ir.Variable && g.Type.Space() != ir.Shared {
+				m.placeGlobal(g)
+			}
+		}
+		constants := &frame{machine: m, function: m.prepare(m.module.Constants)}
+		for _, g := range globals {
+			if g.Kind == ir.Alias {
+				m.addresses[g.Index] = constants.row(g.Init)[0]
+			}
+		}
+		for _, g := range globals {
+			if g.Kind == ir.Variable && g.Init != nil && g.Type.Space() != ir.Shared {
+				constants.initialize(m.memory.Near(m.addresses[g.Index]).Data, g.Init)
+			}
+		}
+	}).err
+}
+
+// reachableGlobals lists the globals that the kernel can name. An alias follows what it stands for.
+func (m *machine) reachableGlobals() []*ir.Global {
+	var globals, aliases []*ir.Global
+	var work []*ir.Value
+	seen := make([]bool, len(m.module.Globals))
+	reach := func(g *ir.Global) {
+		if seen[g.Index] {
+			return
+		}
+		if seen[g.Index] = true; g.Kind == ir.Alias {
+			aliases = append(aliases, g)
+		} else {
+			globals = append(globals, g)
+		}
+		if g.Init != nil {
+			work = append(work, g.Init)
+		} else if g.Kind == ir.Function {
+			for _, b := range g.Func.Blocks {
+				work = append(work, b.Values...)
+			}
+		}
+	}
+	for reach(m.kernel.Global); len(work) > 0; {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; v.Op == ir.OpGlobal {
+			reach(m.module.Globals[v.Aux])
+		}
+		for _, arg := range v.Args {
+			if arg.IsConstant() {
+				work = append(work, arg)
+			}
+		}
+	}
+	slices.Reverse(aliases)
+	return append(globals, aliases...)
+}
+
+// placeShared lays out shared memory. Variables of no size stand for the dynamic part, which comes last.
+func (m *machine) placeShared(globals []*ir.Global) {
+	var dynamic []*ir.Global
+	var end, dynamicAlign uint64
+	for _, g := range globals {
+		if g.Kind != ir.Variable || g.Type.Space() != ir.Shared {
+			continue
+		}
+		if size := m.types.SizeOf(g.ValueType); size == 0 {
+			dynamic, dynamicAlign = append(dynamic, g), max(dynamicAlign, m.module.AlignOf(g))
+		} else {
+			m.addresses[g.Index] = exec.AlignUp(end, m.module.AlignOf(g))
+			end = m.addresses[g.Index] + min(size, exec.MaxMemory)
+		}
+	}
+	end = exec.AlignUp(end, dynamicAlign)
+	for _, g := range dynamic {
+		m.addresses[g.Index] = end
+	}
+	m.staticBytes = uint32(min(end, exec.MaxMemory-1))
+}
+
+func (m *machine) placeGlobal(g *ir.Global) {
+	name, access := "@"+g.Name, exec.ReadWrite
+	var size, align uint64
+	switch {
+	case g.Linkage == ir.ExternWeak:
+		return
+	case g.Init != nil:
+		size, align = m.types.SizeOf(g.ValueType), m.module.AlignOf(g)
+	case g.Kind == ir.Variable:
+		name = fmt.Sprintf("the undefined %s", name)
+	}
+	if g.IsConstant {
+		access = exec.Read
+	}
+	region, err := m.memory.Alloc(name, size, align, access)
+	check(-1, err)
+	if m.addresses[g.Index] = region.Base; g.Kind == ir.Function {
+		m.callees[region.Base] = g.Func
+	}
+}
+
+func (m *machine) bind() {
+	k := Describe(m.kernel)
+	k.SharedBytes, k.SharedLimit = m.staticBytes, maxSharedBytes
+	var err error
+	m.dispatch, err = m.launch.Dispatch(&k, &m.memory, codeObjectVersion)
+	check(-1, err)
+}
+
+// Describe returns a kernel's parameters and the bounds on its work-groups.
+func Describe(f *ir.Func) exec.Kernel {
+	k := exec.Kernel{Name: f.Name, Block: f.RequiredGroupSize(), MaxBlockSize: f.MaxGroupSize()}
+	args, _ := f.KernelArgs()
+	for i, p := range f.Params {
+		param := exec.Param{Name: f.NameOf(p), Offset: uint32(args[i].Offset), Size: uint32(args[i].Size)}
+		switch {
+		case args[i].InPlace || !p.Type.IsPointer() || p.Type.IsVector():
+		case p.Type.Space() == ir.Shared:
+			param.Kind = exec.Local
+			if align := f.Param(i).Get("align"); align != nil {
+				param.PointeeAlign = uint32(align.Int)
+			}
+		case p.Type.Bits() == 64:
+			param.Kind = exec.Buffer
+		}
+		k.Params = append(k.Params, param)
+	}
+	return k
+}
+
+// initialize writes a constant to zeroed memory.
+func (fr *frame) initialize(data []byte, c *ir.Value) {
+	switch {
+	case c.Op == ir.OpZero || c.IsUndef():
+	case c.Op == ir.OpData:
+		copy(data, c.Notes.Data)
+	case c.Op == ir.OpConst:
+		cell{bits: c.Type.Bits()}.put(data, c.Aux)
+	case c.Op == ir.OpAggregate && c.Type.IsAggregate():
+		for i, elem := range c.Args {
+			fr.initialize(data[fr.types.OffsetOf(c.Type, i):], elem)
+		}
+	default:
+		encode(data, fr.layout(c.Type), fr.cells(c), 0)
+	}
+}

@@ -1,0 +1,188 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/ir"
+)
+
+// turnLength is the number of instructions after which a wave gives way, in case it waits for another.
+const turnLength = 1 << 15
+
+// A wave is the threads that run together. It is a coroutine, whose calls are calls in Go.
+type wave struct {
+	*machine
+	group       exec.Dim
+	firstThread int
+	live        exec.Mask
+	view        exec.View
+
+	yield   func(pause) bool
+	turnEnd uint64
+	depth   int // of calls
+
+	current *ir.Value
+	active  exec.Mask
+	err     error
+}
+
+// A frame is a call in progress. One without a wave can evaluate constants.
+type frame struct {
+	*machine
+	*function
+	wave      *wave
+	registers []row
+	waiting   []exec.Mask // by stop
+	result    []row       // in the caller's frame
+}
+
+func (w *wave) run(yield func(pause) bool) {
+	w.yield, w.turnEnd = yield, w.stats.Instructions+turnLength
+	w.current, w.active = w.kernel.Entry().Values[0], w.live
+	if h := catch(w.runKernel); h.err != nil {
+		w.err = w.fault(h)
+	}
+	if w.yield != nil {
+		yield(ended)
+	}
+}
+
+func (w *wave) pause(why pause) {
+	if !w.yield(why) { // another wave has faulted
+		w.yield = nil
+		panic(halt{})
+	}
+	w.turnEnd = w.stats.Instructions + turnLength
+}
+
+func (w *wave) thread(lane int) exec.Dim { return w.launch.Block.At(w.firstThread + lane) }
+
+func (w *wave) fault(h halt) error {
+	if h.lane < 0 {
+		h.lane = w.active.First()
+	}
+	v := w.current
+	f := &exec.Fault{Function: v.Block.Func.Name, Location: "an instruction", Instruction: v.Op.String(), Group: w.group, Thread: w.thread(h.lane), Err: h.err}
+	if at := w.module.Source.Errorf(v.Pos, ""); at.Line > 0 {
+		line, _, _ := strings.Cut(w.module.Source.Text[int(v.Pos)-at.Column:], "\n")
+		f.Location, f.Instruction = fmt.Sprintf("%s:%d", at.File, at.Line), strings.TrimSpace(line)
+	}
+	return f
+}
+
+// run runs the function, whose parameters are set, until all of the lanes have returned.
+func (fr *frame) run(lanes exec.Mask) {
+	fr.waiting[0] = lanes
+	for at := 0; lanes != 0; {
+		here, s := fr.waiting[at], fr.stops[at]
+		fr.waiting[at] = 0
+		switch {
+		case here == 0:
+			at++
+		case s.block == nil:
+			at = s.header
+			fr.waiting[at] |= here
+		case fr.runBlock(s.block, here):
+			lanes &^= here
+		}
+	}
+}
+
+func (fr *frame) runBlock(b *ir.Block, lanes exec.Mask) (returned bool) {
+	w := fr.wave
+	if fr.stats.Instructions > w.turnEnd {
+		w.pause(timeIsUp)
+	}
+	for _, v := range b.Values {
+		if v.Op == ir.OpPhi {
+			continue
+		}
+		w.current, w.active = v, lanes
+		check(-1, fr.budget.Check(fr.stats.Instructions))
+		fr.stats.Instructions++
+		switch {
+		case v.Op.Any(ir.Terminates):
+			fr.branch(v, lanes)
+		case fr.places[v.ID].wholeWave:
+			fr.step(v, exec.FirstLanes(fr.waveSize))
+		default:
+			fr.step(v, lanes)
+		}
+	}
+	return len(b.Succs) == 0
+}
+
+func (fr *frame) step(v *ir.Value, lanes exec.Mask) {
+	if !fr.compute(v, lanes) && !fr.access(v, lanes) && !fr.control(v, lanes) && !fr.amd(v, lanes) {
+		fail(-1, "%v is not supported", v.Op)
+	}
+}
+
+func (fr *frame) branch(v *ir.Value, lanes exec.Mask) {
+	switch v.Op {
+	case ir.OpUnreachable:
+		fail(-1, "unreachable is reached")
+	case ir.OpRet:
+		if len(v.Args) > 0 && fr.result != nil {
+			copyLanes(fr.result, fr.cells(v.Args[0]), lanes)
+		}
+		return
+	case ir.OpCondBr:
+		lanes &^= fr.follow(v.Block, 1, fr.row(v.Args[0]).where(0, lanes))
+	case ir.OpSwitch:
+		for i := 1; i < len(v.Args) && lanes != 0; i++ {
+			equal, label := lanes, fr.cells(v.Args[i])
+			for k := range label {
+				equal = fr.cells(v.Args[0])[k].where(label[k][0], equal)
+			}
+			lanes &^= fr.follow(v.Block, i, equal)
+		}
+	}
+	fr.follow(v.Block, 0, lanes)
+}
+
+// follow sends lanes along an edge, and returns them. All phis read before any is written.
+func (fr *frame) follow(b *ir.Block, succ int, lanes exec.Mask) exec.Mask {
+	if lanes == 0 {
+		return 0
+	}
+	fr.waiting[fr.targets[b.ID][succ]] |= lanes
+	edge, n := b.Succs[succ], 0
+	phis := edge.Block.Phis()
+	for _, phi := range phis {
+		from := fr.cells(phi.Args[edge.Index])
+		fr.scratch = slices.Grow(fr.scratch[:n], len(from))[:n+len(from)]
+		copyLanes(fr.scratch[n:], from, lanes)
+		n += len(from)
+	}
+	n = 0
+	for _, phi := range phis {
+		to := fr.cells(phi)
+		copyLanes(to, fr.scratch[n:n+len(to)], lanes)
+		n += len(to)
+	}
+	return lanes
+}
+
+// control does calls, hints and what ends a program.
+func (fr *frame) control(v *ir.Value, lanes exec.Mask) bool {
+	switch v.Op {
+	case ir.OpCall:
+		fr.call(v, lanes)
+	case ir.OpTrap:
+		fail(-1, "the kernel traps")
+	case ir.OpAssume:
+		if wrong := fr.row(v.Args[0]).where(0, lanes); wrong != 0 {
+			fail(wrong.First(), "what is assumed is false")
+		}
+	case ir.OpReadCycleCounter:
+		fr.row(v).fill(fr.stats.Instructions, lanes)
+	case ir.OpFence, ir.OpDoNothing, ir.OpDebugTrap:
+	default:
+		return v.Op.Any(ir.Hint)
+	}
+	return true
+}

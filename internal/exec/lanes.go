@@ -1,0 +1,46 @@
+package exec
+
+import "math/bits"
+
+// DPPSource returns the lane from which a lane reads under a DPP control, and whether there is one
+// ("Vega" Instruction Set Architecture, 13.3.9; the last two rows are from "RDNA 1.0", 13.3.9).
+func DPPSource(control uint16, lane int) (source int, exists bool) {
+	row, column, n := lane&^15, lane&15, int(control&15)
+	switch control & 0xff0 {
+	case 0x100: // row_shl
+		return row + (column+n)&15, column+n < 16
+	case 0x110: // row_shr
+		return row + (column-n)&15, column >= n
+	case 0x120: // row_ror
+		return row + (column-n)&15, true
+	case 0x130: // wave_shl, wave_rol, wave_shr, wave_ror
+		source = lane + 1 - n&8/4
+		return source & 63, n&4 != 0 || source&63 == source
+	case 0x140: // row_mirror, row_half_mirror, row_bcast:15, row_bcast:31
+		source = [...]int{lane ^ 15, lane ^ 7, row - 1, lane&32 - 1}[n&3]
+		return source & 63, source >= 0
+	case 0x150: // row_share
+		return row + n, true
+	case 0x160: // row_xmask
+		return lane ^ n, true
+	}
+	return quadSource(control, lane), control < 0x100
+}
+
+// SwizzleSource returns the lane from which a lane reads in a ds_swizzle_b32 ("Vega", 12.13.1).
+func SwizzleSource(offset uint16, lane int) int {
+	half, mask, second := lane&32, int(offset&31), int(offset>>5&31)
+	switch {
+	case offset >= 0xe000: // FFT
+		return half | int(bits.Reverse8(uint8(lane&31)))>>3>>bits.OnesCount(uint(mask)) | lane&mask
+	case offset >= 0xc400: // rotate right
+		return half | lane&mask | (lane-second)&31&^mask
+	case offset >= 0xc000: // rotate left
+		return half | lane&mask | (lane+second)&31&^mask
+	case offset >= 0x8000:
+		return quadSource(offset, lane)
+	}
+	return half | (lane&mask | second) ^ int(offset>>10&31)
+}
+
+func quadSource(selectors uint16, lane int) int { return lane&^3 | int(selectors>>(lane&3*2)&3) }
