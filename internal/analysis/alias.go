@@ -148,7 +148,8 @@ func descend(tag, other *ir.Meta) (root *ir.Meta, alias bool) {
 		return nil, true
 	}
 	for range maxDepth {
-		if node == operand(other, 0) && offset == otherOffset {
+		// An access to a whole object covers all of its offsets.
+		if node == operand(other, 0) && (offset == otherOffset || node == operand(tag, 1) || node == operand(other, 1)) {
 			break
 		}
 		field, start := operand(node, 1), uint64(0)
