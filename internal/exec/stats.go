@@ -28,46 +28,52 @@ const (
 )
 
 // A Footprint gathers the accesses that the lanes of one instruction make. It can be reused.
-type Footprint struct{ units []uint64 }
+type Footprint struct {
+	sectors []uint64
+
+	seen  []uint32 // for each word of shared memory, the last round in which it was touched
+	round uint32
+	load  [Banks]uint16
+}
 
 // AddGlobal notes an access to global memory.
 func (f *Footprint) AddGlobal(address, size uint64) {
-	f.add(address/SectorBytes, (address+size-1)/SectorBytes)
-}
-
-// AddShared notes an access to shared memory.
-func (f *Footprint) AddShared(offset, size uint64) { f.add(offset/4, (offset+size-1)/4) }
-
-func (f *Footprint) add(first, last uint64) {
-	for unit := first; unit <= last; unit++ {
-		if n := len(f.units); n == 0 || f.units[n-1] != unit {
-			f.units = append(f.units, unit)
+	for sector := address / SectorBytes; sector*SectorBytes < address+size; sector++ {
+		if n := len(f.sectors); n == 0 || f.sectors[n-1] != sector {
+			f.sectors = append(f.sectors, sector)
 		}
 	}
 }
 
-// take returns the distinct units and empties the footprint.
-func (f *Footprint) take() []uint64 {
-	units := f.units
-	f.units = units[:0]
-	if !slices.IsSorted(units) {
-		slices.Sort(units)
-		return slices.Compact(units)
-	}
-	return units
+// Sectors returns how many sectors the global accesses touch, and forgets them.
+func (f *Footprint) Sectors() int {
+	sectors := f.sectors
+	f.sectors = sectors[:0]
+	slices.Sort(sectors)
+	return len(slices.Compact(sectors))
 }
 
-// Sectors returns how many sectors the global accesses touch, and forgets them.
-func (f *Footprint) Sectors() int { return len(f.take()) }
+// AddShared notes an access to shared memory, which must be in bounds.
+func (f *Footprint) AddShared(offset, size uint64) {
+	for word := offset / 4; word*4 < offset+size; word++ {
+		for word >= uint64(len(f.seen)) {
+			f.seen = append(f.seen, 0)
+		}
+		if f.seen[word] != f.round+1 {
+			f.seen[word] = f.round + 1
+			f.load[word%Banks]++
+		}
+	}
+}
 
 // Passes returns how many passes over the banks the shared accesses need, and how many of those are due
 // to conflicts, and forgets the accesses. Lanes that touch the same word share a pass.
 func (f *Footprint) Passes() (passes, conflicts int) {
-	var load [Banks]int
-	words := f.take()
-	for _, word := range words {
-		load[word%Banks]++
+	words := 0
+	for _, load := range f.load {
+		words, passes = words+int(load), max(passes, int(load))
 	}
-	passes = slices.Max(load[:])
-	return passes, passes - (len(words)+Banks-1)/Banks
+	f.load = [Banks]uint16{}
+	f.round++
+	return passes, passes - (words+Banks-1)/Banks
 }

@@ -53,6 +53,7 @@ type Chip struct {
 	Name        string
 	Vendor      Vendor
 	Generation  Generation // AMD only
+	Machine     uint8      // AMD only: EF_AMDGPU_MACH, its number in the header of a code object
 	WaveSize    int
 	SharedBytes int // the most shared memory (LDS) that one work-group can have
 	Features    Features
@@ -65,7 +66,7 @@ const gfx9 = FlatAddresses | GlobalAccess | HalfArithmetic | PackedHalf | FastFM
 
 // Chips lists the supported chips.
 var Chips = []Chip{
-	{Name: "gfx900", Vendor: AMD, Generation: GFX9, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
+	{Name: "gfx900", Vendor: AMD, Generation: GFX9, Machine: 0x2c, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
 }
 
 // Lookup returns a copy of the chip of that name, or nil.

@@ -1,0 +1,110 @@
+package amd
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/exec"
+)
+
+// A resource is a buffer resource descriptor ("Vega" ISA, 8.1.8).
+type resource struct {
+	base, stride, records uint64
+	swizzled              bool
+	flags                 uint32
+}
+
+const (
+	swizzleEnable = 1 << 63
+
+	dataFormatFlags = 15 << 15
+	addThreadIDFlag = 1 << 23
+
+	// scratchResourceFlags interleaves the dwords of 64 lanes.
+	scratchResourceFlags = addThreadIDFlag | 3<<21 | 1<<19
+)
+
+func (w *wave) resource(o isa.Operand) resource {
+	low := w.pair(o)
+	return resource{bitField(low, 0, 48), bitField(low, 48, 14), uint64(w.s[o+2]), low&swizzleEnable != 0, w.s[o+3]}
+}
+
+// accessBuffer runs a MUBUF instruction ("Vega" ISA, 8.1.5).
+func (w *wave) accessBuffer(in *inst) (err error) {
+	switch r := w.resource(in.Src[1]); {
+	case w.active() == 0:
+	case r.swizzled || r.flags&addThreadIDFlag != 0:
+		err = w.accessPrivateBuffer(in, r)
+	case r.flags&dataFormatFlags == 0:
+		err = fmt.Errorf("the buffer resource in s%d has the invalid data format 0", in.Src[1])
+	default:
+		err = w.accessLinearBuffer(in, r)
+	}
+	if err != nil {
+		return err
+	}
+	return w.complete(in)
+}
+
+// accessPrivateBuffer goes through the private segment buffer. Its base and the scalar offset count
+// bytes of a whole wave, and the other offsets bytes of one lane.
+func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
+	frame := int64(r.base+uint64(w.dword(in, in.Src[2]))) - scratchBase - int64(w.scratchOffset())
+	switch {
+	case !r.swizzled || r.flags != scratchResourceFlags || r.stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
+		return fmt.Errorf("the swizzled buffer resource in s%d is not the private segment buffer", in.Src[1])
+	case frame < 0 || frame > int64(len(w.private)) || frame%(4*waveSize) != 0:
+		return fmt.Errorf("the base and the scalar offset point %d bytes from the start of this wave's private memory", frame)
+	case in.transfer.size > 4:
+		return errors.New("a swizzled access cannot be wider than the buffer's elements of 4 bytes")
+	}
+	active, offsets := w.active(), w.vectorOrZero(in.Src[0])
+	for lane := range active.Lanes {
+		if w.rules.privateBaseChecked && int32(offsets[lane]) < 0 {
+			return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", int32(offsets[lane])), lane}
+		}
+		w.addresses[lane] = exec.PrivateAperture + uint64(uint32(frame/waveSize)+offsets[lane]+uint32(in.Imm))
+	}
+	return w.move(in, active, in.transfer.size, in.Dst, in.data().First)
+}
+
+// accessLinearBuffer checks each dword against the range of the resource. Outside it, by design, loads
+// give zero and stores do nothing.
+func (w *wave) accessLinearBuffer(in *inst, r resource) error {
+	active, size := w.active(), in.transfer.size
+	var index, offset, high lanes
+	switch first := in.Src[0]; {
+	case in.Mods&isa.Addr64 != 0:
+		offset, high = *w.vgpr(first), *w.vgpr(first + 1)
+	case in.Mods&isa.IdxEn != 0 && in.Mods&isa.OffEn != 0:
+		index, offset = *w.vgpr(first), *w.vgpr(first + 1)
+	case in.Mods&isa.IdxEn != 0:
+		index = *w.vgpr(first)
+	case in.Mods&isa.OffEn != 0:
+		offset = *w.vgpr(first)
+	}
+	isChecked := in.Mods&isa.Addr64 == 0 && r.records != 1<<32-1
+	step := choose(isChecked && !in.Op.Is(isa.Atomic), min(size, 4), size)
+	base := r.base + uint64(w.dword(in, in.Src[2]))
+	for done := uint64(0); done < size; done += step {
+		inRange, result := active, in.Dst+isa.Operand(done/4)
+		for lane := range active.Lanes {
+			at := uint64(high[lane])<<32 + uint64(offset[lane]) + uint64(in.Imm) + done
+			if in.Mods&isa.Addr64 == 0 {
+				at = uint64(uint32(at))
+			}
+			w.addresses[lane] = (base + uint64(index[lane])*r.stride + at) & lowBits(48)
+			if isChecked && choose(r.stride == 0, at+step, uint64(index[lane])+1) > r.records {
+				inRange &^= 1 << lane
+				if in.result().Count != 0 {
+					w.load(in.transfer, make([]byte, step), result, lane)
+				}
+			}
+		}
+		if err := w.move(in, inRange, step, result, in.data().First+isa.Operand(done/4)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

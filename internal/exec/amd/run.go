@@ -1,0 +1,204 @@
+// Package amd emulates AMD's chips. It runs the bytes of a code object from any compiler, and is stricter
+// than hardware: what would work only by luck is a fault. docs/emulator.md lists the checks.
+//
+// Work-groups run one after another, and their waves take turns. An instruction is decoded when it is
+// first reached, into a form that holds its semantics and all that the checks need. Every instruction
+// takes effect at once; waits.go and hazards.go then know what real hardware would not have finished.
+package amd
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// A machine is the state of one launch.
+type machine struct {
+	object  *Object
+	chip    *target.Chip
+	rules   *generation
+	decoder *isa.Decoder
+	launch  *exec.Launch
+	budget  exec.Budget
+
+	descriptor descriptor
+	dispatch   exec.Dispatch
+	memory     exec.Memory
+	image      exec.Region
+	code       map[uint64]*inst // by offset in the image
+	used       registerUse
+
+	group       exec.Dim
+	waves       []wave
+	shared, gds []byte
+	scalarCache scalarCache
+
+	stats exec.Stats
+	model model
+
+	// Room for the instruction that is running.
+	operands  [3]values
+	results   [2]values
+	addresses values
+	footprint exec.Footprint
+}
+
+// Run launches a kernel and waits for it. If the kernel faults, the error is an *exec.Fault.
+func (o *Object) Run(ctx context.Context, launch exec.Launch) (exec.Stats, error) {
+	m, err := o.prepare(ctx, &launch)
+	if err != nil {
+		return exec.Stats{}, err
+	}
+	entry := m.fetch(m.descriptor.entry)
+	for m.group = range launch.Grid.All() {
+		if err := m.runGroup(entry); err != nil {
+			return m.stats, err
+		}
+	}
+	m.stats.Cycles, m.stats.Occupancy = m.estimate()
+	return m.stats, nil
+}
+
+func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, error) {
+	names := make([]string, len(o.kernels))
+	for i, k := range o.kernels {
+		names[i] = k.Name
+	}
+	index, err := launch.Find(names)
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{
+		object: o, chip: o.Chip, rules: &generations[o.Chip.Generation], decoder: isa.NewDecoder(o.Chip),
+		launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
+	}
+	if m.image, err = o.instantiate(&m.memory); err != nil {
+		return nil, err
+	}
+	k, d := o.kernels[index], &m.descriptor
+	if err := d.read(m.image.Data, k.descriptor, m.rules); err != nil {
+		return nil, fmt.Errorf("the descriptor of @%s %w", k.Name, err)
+	}
+	k.SharedBytes, k.SharedLimit, k.PrivateBytes = d.sharedBytes, uint32(m.chip.SharedBytes), d.privateBytes
+	if m.dispatch, err = launch.Dispatch(&k.Kernel, &m.memory, o.version); err != nil {
+		return nil, err
+	}
+	if kernarg := m.memory.Near(m.dispatch.Kernarg); d.kernargBytes != 0 {
+		kernarg.Data = kernarg.Data[:min(uint64(len(kernarg.Data)), uint64(d.kernargBytes))]
+	}
+	m.shared = make([]byte, m.dispatch.SharedBytes)
+	m.waves = make([]wave, (launch.Block.Count()+waveSize-1)/waveSize)
+	if m.residentGroups() == 0 {
+		return nil, fmt.Errorf("cannot launch @%s: a block of %d threads with %d vector registers each does not fit on a compute unit",
+			k.Name, launch.Block.Count(), d.vgprs)
+	}
+	return m, nil
+}
+
+func (m *machine) runGroup(entry *inst) error {
+	exec.FillGarbage(m.shared)
+	m.scalarCache.invalidate()
+	for i := range m.waves {
+		m.waves[i].start(m, i, entry)
+	}
+	for {
+		var count [ended + 1]int
+		var latest uint64
+		for i := range m.waves {
+			w := &m.waves[i]
+			if err := w.takeTurn(); err != nil {
+				return err
+			}
+			count[w.state]++
+			latest = max(latest, w.time)
+		}
+		switch {
+		case count[ended] == len(m.waves):
+			m.stats.Waves += uint64(len(m.waves))
+			m.model.addGroup(latest)
+			return nil
+		case count[running] == 0:
+			m.releaseBarrier()
+		}
+	}
+}
+
+// releaseBarrier lets the waves go on. Those that have ended count as having arrived.
+func (m *machine) releaseBarrier() {
+	var last uint64
+	for i := range m.waves {
+		if w := &m.waves[i]; w.state == atBarrier {
+			last = max(last, w.time)
+		}
+	}
+	for i := range m.waves {
+		if w := &m.waves[i]; w.state == atBarrier {
+			w.state, w.time = running, last
+		}
+	}
+}
+
+// takeTurn runs the wave for a while only, since it may be spinning on what another wave has to do.
+func (w *wave) takeTurn() error {
+	const turn = 1 << 12
+	for n := 0; n < turn && w.state == running; n++ {
+		in := w.next
+		if err := w.step(in); err != nil {
+			return w.fault(in, err)
+		}
+	}
+	return nil
+}
+
+func (w *wave) step(in *inst) (err error) {
+	if in.run == nil {
+		if err := w.decode(in); err != nil {
+			return err
+		}
+	}
+	if err := w.budget.Check(w.stats.Instructions); err != nil {
+		return err
+	}
+	w.next = in.next
+	if in.isIndexed || w.mode&gprIndexMode != 0 {
+		if in, err = w.indexed(in); err != nil {
+			return err
+		}
+	}
+	if err := w.checkWaits(in); err != nil {
+		return err
+	}
+	if err := w.checkHazards(in); err != nil {
+		return err
+	}
+	w.stats.Instructions++
+	*in.counter++
+	w.time += in.cycles
+	w.model.busy[in.unit] += in.cycles
+	return in.run(w, in)
+}
+
+// A laneError is an error of one thread, and not of its whole wave.
+type laneError struct {
+	error
+	lane int
+}
+
+func (w *wave) fault(in *inst, err error) error {
+	lane := w.active().First()
+	if e, ok := err.(laneError); ok { //nolint:errorlint // It is never wrapped.
+		lane, err = e.lane, e.error
+	}
+	f := w.object.functionAt(in.offset)
+	return &exec.Fault{
+		Function:    f.name,
+		Location:    fmt.Sprintf("%s+%#x", f.name, in.offset-f.offset),
+		Instruction: w.text(in),
+		Group:       w.group,
+		Thread:      w.launch.Block.At(w.index*waveSize + lane),
+		Err:         err,
+	}
+}

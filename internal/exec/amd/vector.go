@@ -1,0 +1,144 @@
+package amd
+
+import (
+	"strings"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/softfloat"
+)
+
+// A denormalRule says when an instruction takes denormals for zero.
+type denormalRule uint8
+
+const (
+	flushByMode denormalRule = iota
+	flushAlways
+	flushNever
+	flushResultByMode
+)
+
+// A vectorResult is the steps that turn what a laneFunc returns into a register.
+type vectorResult struct {
+	denormals    denormalRule
+	resultFormat softfloat.Format // zero for an integer
+	narrow       bool             // from a single to a half, first
+	place        field            // in the register; zero for all of it
+	keep         uint32           // the bits of the register that stay
+}
+
+func (m *machine) compileVector(in *inst) error {
+	name := parseMnemonic(in.Op)
+	in.run, in.operations = (*wave).runVector, make([]operation, 1+bit(name.packed))
+	for half := range in.operations {
+		op := &in.operations[half]
+		if !op.findVector(in, name) {
+			return errNoSemantics
+		}
+		op.denormals = m.denormalRule(in, name)
+		for i := range int(in.Op.Info().NumSrc) {
+			op.sources = append(op.sources, op.vectorSource(in, i, half == 1))
+		}
+		if in.Op.Is(isa.Accumulates) && !in.Op.Is(isa.Mixes) {
+			s := newSource(in, in.Dst, in.Op.Info().Dst, false)
+			s.format = op.Format
+			op.sources = append(op.sources, s)
+		}
+		m.placeResult(in, op, name, half == 1)
+	}
+	return nil
+}
+
+func (op *operation) findVector(in *inst, name mnemonic) bool {
+	info, stem := in.Op.Info(), name.stem
+	op.alu = alu{bits: name.source.bits, signed: name.source.kind == 'i', result: name.result}
+	if info.Dst.Type.IsFloat() && (info.Dst.Type != isa.PackedF16 || name.packed) {
+		op.resultFormat = formatOf(bitsOf(info.Dst.Type))
+	}
+	switch {
+	case in.Op.Is(isa.Mixes):
+		op.Format, op.narrow = softfloat.Single, info.Dst.Type == isa.F16
+		return op.find(stem[:len("mad_mix")], floatOps)
+	case name.source.kind == 'f':
+		if op.Format = formatOf(op.bits); op.Format == softfloat.Half {
+			stem = strings.TrimSuffix(stem, "_legacy") // these differ only in how they write the result
+		}
+		return op.find(stem, floatOps)
+	case name.result.kind == 'f':
+		return op.find(stem, fromIntegerOps)
+	}
+	return op.find(stem, integerOps)
+}
+
+func (m *machine) denormalRule(in *inst, name mnemonic) denormalRule {
+	switch stem := name.stem; {
+	case strings.HasPrefix(stem, "mad"), strings.HasPrefix(stem, "mac"),
+		in.Op.Is(isa.Transcendental) && name.source.bits == 32 && stem != "sin" && stem != "cos":
+		return flushAlways
+	case strings.HasSuffix(stem, "class"),
+		m.rules.minMaxKeepDenormals && (strings.HasPrefix(stem, "min") || strings.HasPrefix(stem, "max") || stem == "med3"):
+		return flushNever
+	case stem == "div_fmas":
+		return flushResultByMode
+	}
+	return flushByMode
+}
+
+func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
+	info := in.Op.Info()
+	has := func(first isa.Mods) bool { return in.Mods&(first<<i) != 0 }
+	slot, negate, absolute := info.Src[i], has(isa.Neg0), has(isa.Abs0)
+	isHalf := in.Op.Is(isa.Mixes) && has(isa.OpSelHi0)
+	if in.Op.Is(isa.Mixes) && !isHalf {
+		slot.Type = isa.F32
+	}
+	s := newSource(in, in.Src[i], slot, op.signed || in.Op == isa.VLdexpF16 && i == 1)
+	switch {
+	case in.Mods&isa.SDWA != 0 && i < 2:
+		control := in.SDWAControl()
+		s.part = partField(control.Src[i], control.Signed[i])
+		s.extend.bits = min(bitsOf(slot.Type), 32)
+	case in.Op.Is(isa.Mixes):
+		if s.widen = isHalf; isHalf {
+			s.part = halfField(has(isa.OpSel0))
+		}
+	case highHalf:
+		s.part, negate, absolute = halfField(has(isa.OpSelHi0)), has(isa.NegHi0), false
+	case info.Format == isa.VOP3P:
+		s.part, absolute = halfField(has(isa.OpSel0)), false
+	case has(isa.OpSel0) && bitsOf(slot.Type) == 16:
+		s.part = halfField(true)
+	}
+	if op.bits == 24 && i < 2 {
+		s.extend.bits = op.bits
+	}
+	if slot.Type.IsFloat() {
+		s.format = formatOf(bitsOf(slot.Type))
+	}
+	sign := uint64(1) << (bitsOf(slot.Type) - 1)
+	s.clear, s.flip = bit(absolute)*sign, bit(negate)*sign
+	return s
+}
+
+// placeResult decides which bits of its register an operation writes. A 16-bit result clears the high
+// half, except in the instructions that came with gfx9.
+func (m *machine) placeResult(in *inst, op *operation, name mnemonic, highHalf bool) {
+	info := in.Op.Info()
+	keeps := false
+	switch {
+	case name.packed:
+		op.place, keeps = halfField(highHalf), highHalf
+	case info.Dst.Type == isa.I16 || info.Dst.Type == isa.F16:
+		op.place = halfField(in.Mods&isa.OpSelDst != 0 || strings.HasSuffix(name.stem, "mixhi"))
+		keeps = in.Op.Is(isa.SelectsHalves|isa.Mixes) ||
+			m.rules.madKeepsHighHalf && info.Format == isa.VOP2 && op.denormals == flushAlways
+	}
+	if control := in.SDWAControl(); in.Mods&isa.SDWA != 0 && control.Dst != isa.Dword {
+		op.place, keeps = partField(control.Dst, control.Unused == isa.SignExtend), control.Unused == isa.Preserve
+	}
+	if keeps {
+		op.keep = ^uint32(lowBits(uint64(op.place.bits)) << op.place.offset)
+	}
+	if op.resultFormat == 0 && in.Mods&isa.Clamp != 0 && op.Format == 0 {
+		op.result.bits = bitsOf(info.Dst.Type)
+	}
+}

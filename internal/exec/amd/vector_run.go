@@ -1,0 +1,149 @@
+package amd
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/softfloat"
+)
+
+func (w *wave) runVector(in *inst) error {
+	info, active := in.Op.Info(), w.active()
+	var carries exec.Mask
+	for half := range in.operations {
+		op := &in.operations[half]
+		active = w.readSources(in, op, active)
+		carries = w.compute(in, op, &w.results[half], active)
+	}
+	for half := range in.operations {
+		w.writeResult(in, &in.operations[half], &w.results[half], active)
+	}
+	if info.Carry.Dwords != 0 {
+		w.setMask(in.Carry, carries&active)
+	}
+	return nil
+}
+
+// floatMode returns the two bits of a field of MODE that govern a format.
+func (w *wave) floatMode(field uint32, f softfloat.Format) uint32 {
+	return bitField(w.mode, field+2*uint32(bit(f != softfloat.Single)), 2)
+}
+
+// The fields of floatMode, and the bits of the second.
+const (
+	roundingField, denormalField = 0, 4
+	keepInputs, keepResults      = 1, 2
+)
+
+func (w *wave) flushes(rule denormalRule, f softfloat.Format, keep uint32) bool {
+	switch {
+	case f == 0, rule == flushNever, rule == flushResultByMode && keep == keepInputs:
+		return false
+	case rule == flushAlways:
+		return true
+	}
+	return w.floatMode(denormalField, f)&keep == 0
+}
+
+// readSources fills the machine's operands, and returns the lanes that DPP leaves active.
+func (w *wave) readSources(in *inst, op *operation, active exec.Mask) exec.Mask {
+	first, end := span(active)
+	for i := range w.operands {
+		xs := &w.operands[i]
+		if i >= len(op.sources) {
+			clear(xs[first:end])
+			continue
+		}
+		s := &op.sources[i]
+		if i == 0 && in.Mods&isa.DPP != 0 {
+			active = w.gatherNeighbours(in, xs, active)
+		} else {
+			w.gather(s, xs, first, end)
+		}
+		s.modify(xs[first:end], w.flushes(op.denormals, s.format, keepInputs))
+	}
+	return active
+}
+
+func (w *wave) compute(in *inst, op *operation, out *values, active exec.Mask) (carries exec.Mask) {
+	t, fn := &op.alu, op.fn
+	t.rounding, t.ieee = softfloat.Rounding(w.floatMode(roundingField, op.resultFormat)), w.mode&ieeeMode != 0
+	a, b, c := &w.operands[0], &w.operands[1], &w.operands[2]
+	if in.Op.Info().Carry.Dwords == 0 && !in.Op.Is(isa.ReadsVCC) {
+		for i := range active.Lanes {
+			t.lane = uint64(i)
+			out[i] = fn(t, a[i], b[i], c[i])
+		}
+		return 0
+	}
+	vcc := w.mask(isa.VCC)
+	for i := range active.Lanes {
+		t.carry = vcc.Has(i)
+		out[i] = fn(t, a[i], b[i], c[i])
+		carries |= exec.Mask(bit(t.carry)) << i
+	}
+	return carries
+}
+
+// finish applies the output modifiers and the denormal mode.
+func (w *wave) finish(in *inst, op *operation, xs []uint64) {
+	f, rule := op.resultFormat, op.denormals
+	if op.narrow {
+		rule = flushByMode
+		for i, x := range xs {
+			xs[i] = f.Round(softfloat.Single.Float(x), op.rounding)
+		}
+	}
+	// Scaling is ignored in IEEE mode, and where results keep denormals ("Vega" ISA, 6.2.2).
+	if scale := in.Mods & isa.Div2 / isa.Mul2; scale != 0 && !op.ieee && w.flushes(flushByMode, f, keepResults) {
+		for i, x := range xs {
+			xs[i] = f.Add(f.Ldexp(x, [...]int{0, 1, 2, -1}[scale]), 0)
+		}
+	}
+	if w.flushes(rule, f, keepResults) {
+		flushAll(f, xs)
+	}
+	if in.Mods&isa.Clamp == 0 {
+		return
+	}
+	for i, x := range xs {
+		switch {
+		case f != 0 && (w.mode&dx10ClampMode != 0 || !f.IsNaN(x)):
+			xs[i] = f.Min(f.Max(x, 0), f.One())
+		case f == 0 && op.Format == 0:
+			xs[i] = op.result.saturate(x)
+		}
+	}
+}
+
+func (w *wave) writeResult(in *inst, op *operation, xs *values, active exec.Mask) {
+	info := in.Op.Info()
+	first, end := span(active)
+	if info.Dst.Type == isa.Mask {
+		var mask exec.Mask
+		for i := end - 1; i >= first; i-- {
+			mask = mask<<1 | exec.Mask(xs[i%waveSize]&1)
+		}
+		w.setMask(in.Dst, mask<<first&active)
+		if in.Op.Is(isa.WritesExec) {
+			w.setMask(isa.Exec, mask<<first&active)
+		}
+		return
+	}
+	w.finish(in, op, xs[first:end])
+	low := w.vgpr(in.Dst)
+	if op.place.bits != 0 {
+		extend := field{bits: op.place.bits, signed: op.place.signed}
+		for i := range active.Lanes {
+			xs[i] = extend.of(xs[i])<<op.place.offset | uint64(low[i]&op.keep)
+		}
+	}
+	for i := range active.Lanes {
+		low[i] = uint32(xs[i])
+	}
+	if info.Dst.Dwords == 2 {
+		high := w.vgpr(in.Dst + 1)
+		for i := range active.Lanes {
+			high[i] = uint32(xs[i] >> 32)
+		}
+	}
+}

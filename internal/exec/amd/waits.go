@@ -1,0 +1,180 @@
+package amd
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+)
+
+// A memory instruction owns its result registers until an s_waitcnt proves that it is done ("Vega" ISA,
+// 4.4). Most finish in the order of their counter, so one is done when the counter may not exceed the
+// number issued after it. Scalar loads, and flat accesses that reach LDS, finish in any order: only a
+// wait for zero proves anything of them, and they prove nothing of others.
+
+type ordering bool
+
+const (
+	inOrder  ordering = true
+	anyOrder ordering = false
+)
+
+// A pending is an instruction that a counter counts.
+type pending struct {
+	in        *inst
+	registers isa.Range
+	doneAt    uint64 // modelled
+}
+
+type waitState struct {
+	counters [isa.NumCounters]struct{ inOrder, anyOrder []pending }
+	owners   [isa.NumOperands]owners
+}
+
+// owners counts, in 16 bits for each counter, the pending instructions that own a register.
+type owners uint64
+
+func ownersOf(c isa.Counter) owners { return 0xffff << (16 * c) }
+
+func (s *waitState) reset() {
+	for c := range isa.NumCounters {
+		s.retire(c, 0)
+	}
+}
+
+func (s *waitState) own(c isa.Counter, r isa.Range, delta int) {
+	for o := r.First; o < r.End(); o++ {
+		s.owners[o] += owners(delta) << (16 * c)
+	}
+}
+
+// retire ends what a wait for that count proves to be done, and returns when the last of it was.
+func (s *waitState) retire(c isa.Counter, count int) (doneAt uint64) {
+	drop := func(queue *[]pending, n int) {
+		for _, p := range (*queue)[:n] {
+			s.own(c, p.registers, -1)
+			doneAt = max(doneAt, p.doneAt)
+		}
+		*queue = append((*queue)[:0], (*queue)[n:]...)
+	}
+	counter := &s.counters[c]
+	if len(counter.inOrder) > count {
+		drop(&counter.inOrder, len(counter.inOrder)-count)
+	}
+	if count == 0 {
+		drop(&counter.anyOrder, len(counter.anyOrder))
+	}
+	return doneAt
+}
+
+func (w *wave) waitForCounters(in *inst) error {
+	for c, count := range in.Waits(w.chip) {
+		if count != isa.NoWait {
+			w.time = max(w.time, w.waits.retire(isa.Counter(c), int(count)))
+		}
+	}
+	return nil
+}
+
+// issue starts a memory instruction, which owns its result from now on.
+func (w *wave) issue(in *inst, c isa.Counter, order ordering, latency uint64) error {
+	result := in.result()
+	// Results that arrive in order may overwrite each other.
+	conflicts := ^owners(0)
+	if order == inOrder && !slices.ContainsFunc(w.waits.counters[c].anyOrder, func(p pending) bool { return p.registers.Overlaps(result) }) {
+		conflicts &^= ownersOf(c)
+	}
+	if err := w.checkOwners(in.writes, conflicts, "overwritten"); err != nil {
+		return err
+	}
+	w.hold(in, c, order, result, latency)
+	return nil
+}
+
+// result returns the registers that a memory instruction writes, which may be none.
+func (in *inst) result() isa.Range {
+	if len(in.writes) == 0 {
+		return isa.Range{}
+	}
+	return in.writes[0]
+}
+
+// hold counts an instruction, which owns the registers until it is done.
+func (w *wave) hold(in *inst, c isa.Counter, order ordering, registers isa.Range, latency uint64) {
+	counter, limit := &w.waits.counters[c], int(isa.CounterLimits(w.chip)[c])
+	queue := &counter.anyOrder
+	if order == inOrder {
+		queue = &counter.inOrder
+		if len(*queue) == limit { // a full counter stalls the wave
+			w.time = max(w.time, w.waits.retire(c, limit-1))
+		}
+	} else if registers.Count == 0 && len(*queue) > limit {
+		return // it owns nothing, and waiting for those before it waits for it too
+	}
+	*queue = append(*queue, pending{in, registers, w.time + latency})
+	w.waits.own(c, registers, 1)
+}
+
+// checkWaits faults on a register that a memory instruction still owns. An owner under expcnt only has
+// yet to read it. The result of a memory instruction is checked when it is issued.
+func (w *wave) checkWaits(in *inst) error {
+	if err := w.checkOwners(in.reads, ^ownersOf(isa.ExpCount), "read"); err != nil || in.unit >= scalarMemoryUnit {
+		return err
+	}
+	return w.checkOwners(in.writes, ^owners(0), "overwritten")
+}
+
+func (w *wave) checkOwners(ranges []isa.Range, conflicts owners, verb string) error {
+	for _, r := range ranges {
+		for o := r.First; o < r.End(); o++ {
+			if w.waits.owners[o%isa.NumOperands]&conflicts != 0 {
+				return w.missingWait(o, conflicts, verb)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *wave) missingWait(o isa.Operand, conflicts owners, verb string) (err error) {
+	for c, name := range [...]string{isa.VMCount: "vmcnt", isa.ExpCount: "expcnt", isa.LGKMCount: "lgkmcnt"} {
+		counter := &w.waits.counters[c]
+		for _, p := range slices.Concat(counter.inOrder, counter.anyOrder) {
+			if conflicts&ownersOf(isa.Counter(c)) != 0 && p.registers.Overlaps(isa.Range{First: o, Count: 1}) {
+				err = fmt.Errorf("%s is %s before an s_waitcnt %s has waited for %q", registerName(o), verb, name, w.text(p.in))
+			}
+		}
+	}
+	return err
+}
+
+func registerName(o isa.Operand) string {
+	switch {
+	case o.IsVGPR():
+		return fmt.Sprintf("v%d", o-isa.V0)
+	case o == isa.VCC || o == isa.VCCHi:
+		return "vcc"
+	case o == isa.Exec || o == isa.ExecHi:
+		return "exec"
+	case o == isa.M0:
+		return "m0"
+	}
+	return fmt.Sprintf("s%d", o)
+}
+
+// unfinishedSharedWrite returns a write to LDS that may not be done yet, or nil.
+func (s *waitState) unfinishedSharedWrite() *inst {
+	counter := &s.counters[isa.LGKMCount]
+	for _, queue := range [...][]pending{counter.inOrder, counter.anyOrder} {
+		for _, p := range queue {
+			if p.in.Op.Is(isa.Store|isa.Atomic) && p.in.Mods&isa.GDS == 0 {
+				return p.in
+			}
+		}
+	}
+	return nil
+}
+
+// hasScalarLoad reports whether a scalar load may not be done yet.
+func (s *waitState) hasScalarLoad() bool {
+	return slices.ContainsFunc(s.counters[isa.LGKMCount].anyOrder, func(p pending) bool { return p.in.unit == scalarMemoryUnit })
+}
