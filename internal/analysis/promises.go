@@ -90,6 +90,10 @@ func (s *Set) intrinsicBits(v *ir.Value) Bits {
 	switch v.Op {
 	case ir.OpWorkitemIDX, ir.OpWorkitemIDY, ir.OpWorkitemIDZ:
 		return atMost(uint64(s.Func.MaxThreadID(int(v.Op - ir.OpWorkitemIDX))))
+	case ir.OpGroupSizeX, ir.OpGroupSizeY, ir.OpGroupSizeZ:
+		return atMost(uint64(s.Func.MaxThreadID(int(v.Op-ir.OpGroupSizeX))) + 1)
+	case ir.OpLaneID:
+		return atMost(uint64(s.WaveSize() - 1))
 	case ir.OpMbcntLo:
 		return atMost(s.KnownBits(v.Args[1]).Max() + uint64(min(s.WaveSize()-1, 32)))
 	case ir.OpMbcntHi:

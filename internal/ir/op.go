@@ -255,5 +255,18 @@ const (
 	OpAlignByte
 	OpPerm
 
+	// NVIDIA. Aux is an nvvm.Intrinsic, which is also set on the ids of work-items and work-groups when they are NVIDIA's.
+	OpGroupSizeX
+	OpGroupSizeY
+	OpGroupSizeZ
+	OpGroupCountX
+	OpGroupCountY
+	OpGroupCountZ
+	OpLaneID
+	OpPTXRegister // another special register that never changes
+	OpPTXMath
+	OpPTXSync   // a barrier, a fence, a clock or an exchange within a warp: it stays in order with accesses, but makes none
+	OpPTXMemory // it may read and write any memory
+
 	NumOps
 )

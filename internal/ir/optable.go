@@ -242,4 +242,16 @@ var ops = [NumOps]opInfo{
 	OpSBfe:       {"llvm.amdgcn.sbfe", "r", ByElement},
 	OpAlignByte:  {"llvm.amdgcn.alignbyte", "", ByElement},
 	OpPerm:       {"llvm.amdgcn.perm", "", ByElement},
+
+	OpGroupSizeX:  {"llvm.nvvm.read.ptx.sreg.ntid.x", "", Uniform},
+	OpGroupSizeY:  {"llvm.nvvm.read.ptx.sreg.ntid.y", "", Uniform},
+	OpGroupSizeZ:  {"llvm.nvvm.read.ptx.sreg.ntid.z", "", Uniform},
+	OpGroupCountX: {"llvm.nvvm.read.ptx.sreg.nctaid.x", "", Uniform},
+	OpGroupCountY: {"llvm.nvvm.read.ptx.sreg.nctaid.y", "", Uniform},
+	OpGroupCountZ: {"llvm.nvvm.read.ptx.sreg.nctaid.z", "", Uniform},
+	OpLaneID:      {"llvm.nvvm.read.ptx.sreg.laneid", "", Divergent},
+	OpPTXRegister: {"an NVVM register", "", Divergent},
+	OpPTXMath:     {"NVVM arithmetic", "", 0},
+	OpPTXSync:     {"an NVVM synchronization", "", Reads | Writes | Pinned | Convergent | Divergent},
+	OpPTXMemory:   {"an NVVM access", "", Reads | Writes | Pinned | Convergent | Divergent},
 }

@@ -54,6 +54,8 @@ type Chip struct {
 	Vendor      Vendor
 	Generation  Generation // AMD only
 	Machine     uint8      // AMD only: EF_AMDGPU_MACH, its number in the header of a code object
+	SM          int        // NVIDIA only: the compute capability, as in the name
+	PTX         int        // NVIDIA only: the lowest version of PTX that has the chip, times 10
 	WaveSize    int
 	SharedBytes int // the most shared memory (LDS) that one work-group can have
 	Features    Features
@@ -64,9 +66,23 @@ func (c *Chip) Has(f Features) bool { return c.Features&f == f }
 
 const gfx9 = FlatAddresses | GlobalAccess | HalfArithmetic | PackedHalf | FastFMA32 | UnalignedAccess | DPP | XNACK
 
+const nvidia = FlatAddresses | HalfArithmetic | PackedHalf | FastFMA32
+
 // Chips lists the supported chips.
 var Chips = []Chip{
 	{Name: "gfx900", Vendor: AMD, Generation: GFX9, Machine: 0x2c, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
+
+	// PTX ISA, "Release Notes"; CUDA C++ Programming Guide, "Technical Specifications per Compute Capability".
+	{Name: "sm_75", Vendor: NVIDIA, SM: 75, PTX: 63, WaveSize: 32, SharedBytes: 64 << 10, Features: nvidia},
+	{Name: "sm_80", Vendor: NVIDIA, SM: 80, PTX: 70, WaveSize: 32, SharedBytes: 163 << 10, Features: nvidia},
+	{Name: "sm_86", Vendor: NVIDIA, SM: 86, PTX: 71, WaveSize: 32, SharedBytes: 99 << 10, Features: nvidia},
+	{Name: "sm_87", Vendor: NVIDIA, SM: 87, PTX: 74, WaveSize: 32, SharedBytes: 163 << 10, Features: nvidia},
+	{Name: "sm_89", Vendor: NVIDIA, SM: 89, PTX: 78, WaveSize: 32, SharedBytes: 99 << 10, Features: nvidia},
+	{Name: "sm_90", Vendor: NVIDIA, SM: 90, PTX: 78, WaveSize: 32, SharedBytes: 227 << 10, Features: nvidia},
+	{Name: "sm_100", Vendor: NVIDIA, SM: 100, PTX: 86, WaveSize: 32, SharedBytes: 227 << 10, Features: nvidia},
+	{Name: "sm_103", Vendor: NVIDIA, SM: 103, PTX: 88, WaveSize: 32, SharedBytes: 227 << 10, Features: nvidia},
+	{Name: "sm_110", Vendor: NVIDIA, SM: 110, PTX: 90, WaveSize: 32, SharedBytes: 227 << 10, Features: nvidia},
+	{Name: "sm_120", Vendor: NVIDIA, SM: 120, PTX: 87, WaveSize: 32, SharedBytes: 99 << 10, Features: nvidia},
 }
 
 // Lookup returns a copy of the chip of that name, or nil.
