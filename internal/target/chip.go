@@ -46,6 +46,7 @@ const (
 	MadMix                               // v_mad_mix: an unfused multiply-add of floats and halves
 	FMAMix                               // v_fma_mix: a fused one
 	DotProducts                          // v_dot*, and with them v_fmac_f32 and v_xnor_b32
+	WidePrivate                          // a private access can be wider than 4 bytes: the lanes are not interleaved by words
 )
 
 // A Chip is a processor together with the modes that it was asked to run in.
