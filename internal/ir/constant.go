@@ -93,7 +93,7 @@ type constantTable struct {
 func (f *Func) leaf(op Op, t Type, aux uint64) *Value {
 	table := &f.constants
 	if 2*table.count >= len(table.slots) {
-		table.grow()
+		table.rehash(max(4*len(table.slots), 32))
 	}
 	slot := table.find(op, t, aux)
 	if *slot == nil {
@@ -114,9 +114,22 @@ func (t *constantTable) find(op Op, typ Type, aux uint64) **Value {
 	}
 }
 
-func (t *constantTable) grow() {
+// renumber gives addresses the indices that their globals have now.
+func (t *constantTable) renumber(old []*Global) {
+	changed := false
+	for _, c := range t.slots {
+		if c != nil && c.Op == OpGlobal && c.Aux != uint64(old[c.Aux].Index) {
+			c.Aux, changed = uint64(old[c.Aux].Index), true
+		}
+	}
+	if changed {
+		t.rehash(len(t.slots))
+	}
+}
+
+func (t *constantTable) rehash(size int) {
 	old := t.slots
-	t.slots = make([]*Value, max(4*len(old), 32))
+	t.slots = make([]*Value, size)
 	for _, c := range old {
 		if c != nil {
 			*t.find(c.Op, c.Type, c.Aux) = c

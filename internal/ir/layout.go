@@ -12,7 +12,7 @@ import (
 type Layout struct {
 	AllocaSpace Space
 	pointerBits [10]uint16 // by space; 0 stands for 64
-	alignsI128  bool
+	intAlign    uint64     // the most that an integer is aligned to; 0 stands for 4
 }
 
 // ParseLayout reads a data layout string (LangRef, "Data Layout").
@@ -31,8 +31,8 @@ func ParseLayout(text string) Layout {
 			l.pointerBits[number] = uint16(size)
 		case head[0] == 'A':
 			l.AllocaSpace = Space(number)
-		case head == "i128":
-			l.alignsI128 = size == 128
+		case head[0] == 'i' && number == size && size&(size-1) == 0:
+			l.intAlign = max(l.intAlign, size/8)
 		}
 	}
 	return l
@@ -59,9 +59,4 @@ func (l *Layout) PointerBits(s Space) int {
 	return 64
 }
 
-func (l *Layout) maxIntAlign() uint64 {
-	if l.alignsI128 {
-		return 16
-	}
-	return 8
-}
+func (l *Layout) maxIntAlign() uint64 { return max(l.intAlign, 4) }

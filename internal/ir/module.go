@@ -12,6 +12,10 @@ type Module struct {
 	Types      Types
 	Globals    []*Global // variables, functions and aliases; an OpGlobal holds an index into it
 	NamedMeta  []NamedMeta
+	Comdats    []Comdat
+
+	// TypedPointers says that the input spelled what pointers point to, and so the writer does.
+	TypedPointers bool
 
 	// Constants has no blocks. It owns the constants of initializers and metadata.
 	Constants *Func
@@ -50,6 +54,7 @@ type Global struct {
 	IsConstant            bool
 	ExternallyInitialized bool
 	Attachments           Attachments
+	Qualifiers
 }
 
 // A GlobalKind says what a Global is.
@@ -99,6 +104,19 @@ func (m *Module) Add(g *Global) *Global {
 	g.Index = len(m.Globals)
 	m.Globals = append(m.Globals, g)
 	return g
+}
+
+// Reorder puts the globals in another order, given as a new list of them all.
+func (m *Module) Reorder(globals []*Global) {
+	old := m.Globals
+	m.Globals = globals
+	for i, g := range globals {
+		g.Index = i
+	}
+	m.Constants.constants.renumber(old)
+	for _, f := range m.Definitions() {
+		f.constants.renumber(old)
+	}
 }
 
 // Lookup returns the global of that name, or nil. It searches them all.

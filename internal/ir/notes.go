@@ -7,6 +7,7 @@ type Notes struct {
 	Data        []byte     // of an OpData
 	Meta        *Meta      // of an OpMeta
 	Asm         *InlineAsm // of an OpAsm
+	Spelling    *Spelling  // only if the reader keeps spelling
 }
 
 // Meta returns the value's metadata of that kind, or nil.

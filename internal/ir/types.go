@@ -2,7 +2,6 @@ package ir
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -19,6 +18,9 @@ type Composite struct {
 
 	size, align uint64
 	offsets     []uint64
+	parts       uint64 // how many scalars and aggregates it consists of, up to just over MaxParts
+	depth       int
+	flaw        flaw
 }
 
 // Types holds a module's composite types and its data layout. Only readers and module passes add to it.
@@ -60,9 +62,9 @@ func (ts *Types) Func(signature []Type, variadic bool) Type {
 	return ts.intern(Composite{Kind: KindFunc, Elems: signature, Variadic: variadic})
 }
 
-// Opaque returns the type of that spelling.
-func (ts *Types) Opaque(spelling string) Type {
-	return ts.intern(Composite{Kind: KindOpaque, Name: spelling})
+// Opaque returns the type of that spelling and width.
+func (ts *Types) Opaque(spelling string, bits int) Type {
+	return ts.intern(Composite{Kind: KindOpaque, Name: spelling}) | Type(bits)<<widthShift
 }
 
 // Named returns a new struct type with no body yet. The reader fills its Composite in.
@@ -117,72 +119,12 @@ func (ts *Types) ElemAt(t Type, i int) Type {
 	return t.Elem()
 }
 
-// OffsetOf returns the byte offset of field or element i of an aggregate.
-func (ts *Types) OffsetOf(t Type, i int) uint64 {
-	if t.Kind() == KindStruct {
-		return ts.laidOut(t).offsets[i]
+// Member is ElemAt for an index that may be wrong. It reports whether an aggregate has that field or element.
+func (ts *Types) Member(t Type, i uint64) (Type, bool) {
+	if !t.IsAggregate() || i >= uint64(ts.NumElems(t)) {
+		return Void, false
 	}
-	return uint64(i) * ts.SizeOf(ts.ElemAt(t, i))
-}
-
-// StoreSize returns the number of bytes that a load or a store of the type touches.
-func (ts *Types) StoreSize(t Type) uint64 {
-	if t.IsAggregate() {
-		return ts.laidOut(t).size
-	}
-	return uint64(t.TotalBits()+7) / 8
-}
-
-// SizeOf returns the distance between the elements of an array of the type.
-func (ts *Types) SizeOf(t Type) uint64 { return AlignUp(ts.StoreSize(t), ts.AlignOf(t)) }
-
-// AlignOf returns the type's alignment in memory.
-func (ts *Types) AlignOf(t Type) uint64 {
-	if t.IsAggregate() {
-		return ts.laidOut(t).align
-	}
-	natural := uint64(1) << bits.Len64(max(ts.StoreSize(t), 1)-1)
-	if t.IsInt() && !t.IsVector() {
-		return min(natural, ts.Layout.maxIntAlign())
-	}
-	return natural
-}
-
-// LayOut computes the layout of every aggregate, so that passes running in parallel only read it.
-// Whoever adds types calls it afterwards. No type may contain itself.
-func (ts *Types) LayOut() {
-	for _, t := range ts.All() {
-		if t.IsAggregate() {
-			ts.laidOut(t)
-		}
-	}
-}
-
-func (ts *Types) laidOut(t Type) *Composite {
-	c := ts.Composite(t)
-	if c.align != 0 {
-		return c
-	}
-	if c.Kind == KindArray {
-		c.size, c.align = c.Len*ts.SizeOf(c.Elems[0]), ts.AlignOf(c.Elems[0])
-		return c
-	}
-	c.align, c.offsets = 1, make([]uint64, len(c.Elems))
-	for i, field := range c.Elems {
-		if !c.Packed {
-			c.size = AlignUp(c.size, ts.AlignOf(field))
-			c.align = max(c.align, ts.AlignOf(field))
-		}
-		c.offsets[i] = c.size
-		c.size += ts.SizeOf(field)
-	}
-	c.size = AlignUp(c.size, c.align)
-	return c
-}
-
-// AlignUp rounds n up to a multiple of align, a power of two.
-func AlignUp[T ~int | ~int32 | ~int64 | ~uint32 | ~uint64](n, align T) T {
-	return (n + align - 1) &^ (align - 1)
+	return ts.ElemAt(t, int(i)), true
 }
 
 // String spells a type for a message.
@@ -204,6 +146,16 @@ func (ts *Types) String(t Type) string {
 		return ts.compositeString(ts.Composite(t))
 	}
 	return [...]string{KindVoid: "void", KindBFloat: "bfloat", KindLabel: "label", KindMetadata: "metadata", KindToken: "token"}[t.Kind()]
+}
+
+// Spelled replaces the types among the arguments of a message by their spelling.
+func (ts *Types) Spelled(args []any) []any {
+	for i, arg := range args {
+		if t, ok := arg.(Type); ok {
+			args[i] = ts.String(t)
+		}
+	}
+	return args
 }
 
 func (ts *Types) compositeString(c *Composite) string {

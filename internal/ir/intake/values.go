@@ -1,0 +1,76 @@
+package intake
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/ir"
+)
+
+// Wide returns the constant of more than 64 bits with these words, the lowest first.
+func (b *Body) Wide(t ir.Type, words []uint64) *ir.Value {
+	words[len(words)-1] &= ^uint64(0) >> (64*len(words) - t.Bits())
+	if slices.Max(words) == 0 {
+		return b.Zero(t)
+	}
+	args := make([]*ir.Value, len(words))
+	for i, word := range words {
+		args[i] = b.Const(ir.I64, word)
+	}
+	return b.NewValue(ir.OpWideConst, t, 0, args...)
+}
+
+// Expression returns a constant expression.
+func (b *Body) Expression(op ir.Op, t ir.Type, aux uint64, flags ir.Flags, args ...*ir.Value) *ir.Value {
+	if op == ir.OpBitcast && args[0].Type == t {
+		return args[0]
+	}
+	v := b.NewValue(op, t, aux, args...)
+	v.Flags = flags
+	return v
+}
+
+// Data returns a constant array of scalars, given its bytes.
+func (b *Body) Data(t ir.Type, data []byte) *ir.Value {
+	v := b.NewValue(ir.OpData, t, 0)
+	v.Notes = b.NewNotes(ir.Notes{Data: data})
+	return v
+}
+
+// IsDataElement reports whether arrays of a type can be held as bytes.
+func IsDataElement(t ir.Type) bool {
+	bits := t.Bits()
+	return (t.IsInt() || t.IsFloat()) && !t.IsVector() && (bits == 8 || bits == 16 || bits == 32 || bits == 64)
+}
+
+// ResultType returns the type of an instruction whose arguments decide it, of which there is at least one.
+// Whether they are right is for the verifier to say.
+func ResultType(op ir.Op, args []*ir.Value) ir.Type {
+	first, last := args[0].Type, args[len(args)-1].Type
+	switch op {
+	case ir.OpICmp, ir.OpFCmp:
+		return first.WithElem(ir.I1)
+	case ir.OpSelect:
+		return last
+	case ir.OpExtractElement:
+		return first.Elem()
+	case ir.OpShuffle:
+		if first.IsVector() {
+			return last.WithElem(first.Elem())
+		}
+	case ir.OpGEP:
+		if first.IsPointer() {
+			return ir.GEPType(args)
+		}
+	}
+	return first
+}
+
+// MetaArgument returns metadata as the argument of a call. Nil stands for an empty node.
+func (b *Body) MetaArgument(meta *ir.Meta) *ir.Value {
+	if meta == nil {
+		meta = &ir.Meta{}
+	}
+	v := b.NewValue(ir.OpMeta, ir.Metadata, 0)
+	v.Notes = b.NewNotes(ir.Notes{Meta: meta})
+	return v
+}
