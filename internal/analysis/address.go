@@ -69,28 +69,9 @@ func Steps(types *ir.Types, gep *ir.Value) iter.Seq[Step] {
 // Address takes a pointer apart.
 func (s *Set) Address(ptr *ir.Value) Address { return s.sumOf(ptr, NoExtension) }
 
-// Distance returns q minus p in bytes, if that is a constant.
-func (s *Set) Distance(p, q *ir.Value) (bytes int64, ok bool) {
-	a, b := s.Address(p), s.Address(q)
-	if !a.SameVariables(b) {
-		return 0, false
-	}
-	return wrap(b.Offset-a.Offset, p.Type), true
-}
-
 // SameVariables reports whether two addresses differ in their offsets alone.
 func (a Address) SameVariables(b Address) bool {
 	return a.Base == b.Base && slices.Equal(a.Terms, b.Terms)
-}
-
-// Hash is equal for addresses that differ in their offsets alone.
-func (a Address) Hash() uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	hash := uint64(a.Base.ID+1) * golden
-	for _, t := range a.Terms {
-		hash = (hash ^ hash>>29 ^ uint64(t.Value.ID)<<32 + uint64(t.Scale)) * golden
-	}
-	return hash
 }
 
 func wrap(offset int64, pointer ir.Type) int64 {

@@ -27,6 +27,7 @@ type Set struct {
 	uniformity Uniformity
 	bits       bitTable
 	addresses  addressTable
+	places     placeTable
 	objects    objectTable
 	writes     writeTable
 }
@@ -44,10 +45,11 @@ const (
 	haveWrites
 	haveBits
 	haveAddresses
+	havePlaces
 	haveObjects
 
 	onControlFlow = haveSearch | haveDominators | haveFrontiers | haveCycles
-	onValuesAlone = haveBits | haveAddresses | haveObjects
+	onValuesAlone = haveBits | haveAddresses | havePlaces | haveObjects
 )
 
 // Reset turns the set to another function.

@@ -1,9 +1,16 @@
 package analysis
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"slices"
+	"strings"
+
+	"github.com/simtc/simtc/internal/ir"
+)
 
 // sources knows the instructions whose uniformity is not that of their arguments.
 type sources struct {
+	set       *Set
+	oneLane   bool
 	uniformID [3]bool // by dimension: all the lanes of a wave have one id
 	laneBits  uint64  // the bits of the first id in which the lanes of a wave can differ
 }
@@ -14,14 +21,13 @@ const (
 	likeArguments behaviour = iota
 	alwaysDivergent
 	alwaysUniform
+	uniformPart // a uniform part of a value that is not
 )
 
 // reset relies on waves being filled in the order of ids, with x varying fastest.
 func (src *sources) reset(s *Set) {
 	size, wave := s.Func.RequiredGroupSize(), uint32(s.WaveSize())
-	if s.Func.MaxGroupSize() == 1 {
-		size = [3]uint32{1, 1, 1}
-	}
+	src.set, src.oneLane = s, s.Func.MaxGroupSize() == 1
 	wholeWaves := func(threads uint32) bool { return threads != 0 && threads%wave == 0 }
 	src.uniformID = [3]bool{size[0] == 1, size[1] == 1 || wholeWaves(size[0]), size[2] == 1 || wholeWaves(size[0]*size[1])}
 	src.laneBits = ^uint64(0)
@@ -31,7 +37,16 @@ func (src *sources) reset(s *Set) {
 }
 
 func (src *sources) classify(v *ir.Value) behaviour {
+	if src.oneLane && (v.Op == ir.OpCall || !v.Op.Any(ir.Convergent)) {
+		return likeArguments // the others can see inactive lanes
+	}
 	switch v.Op {
+	case ir.OpCall:
+		return src.classifyCall(v)
+	case ir.OpExtractValue:
+		if whole := v.Args[0]; whole.Op == ir.OpWaveScan && v.Args[1].Is(1) || isScalarOutput(whole, v.Args[1].Aux) {
+			return uniformPart
+		}
 	case ir.OpWorkitemIDX, ir.OpWorkitemIDY, ir.OpWorkitemIDZ:
 		if src.uniformID[v.Op-ir.OpWorkitemIDX] {
 			return alwaysUniform
@@ -67,4 +82,35 @@ func (src *sources) dropsLaneBits(v *ir.Value) bool {
 		return v.Args[1].Aux&src.laneBits == 0
 	}
 	return src.laneBits>>v.Args[1].Aux == 0
+}
+
+func (src *sources) classifyCall(call *ir.Value) behaviour {
+	if isScalarOutput(call, 0) && !call.Type.IsAggregate() {
+		return alwaysUniform
+	}
+	if callee := src.set.Func.Callee(call); callee != nil {
+		scalar := [...]string{"llvm.amdgcn.s.get", "llvm.amdgcn.s.mem", "llvm.amdgcn.icmp.", "llvm.amdgcn.fcmp."}
+		if slices.ContainsFunc(scalar[:], func(prefix string) bool { return strings.HasPrefix(callee.Name, prefix) }) {
+			return alwaysUniform
+		}
+	}
+	if src.set.callHas(call, func(attrs ir.Attrs) bool { return attrs.Has("nodivergencesource") }) {
+		return likeArguments
+	}
+	return alwaysDivergent
+}
+
+// isScalarOutput reports whether v is inline assembly that leaves output i in AMD's scalar registers.
+func isScalarOutput(v *ir.Value, i uint64) bool {
+	if v.Op != ir.OpCall || v.Args[0].Op != ir.OpAsm {
+		return false
+	}
+	for constraint := range strings.SplitSeq(v.Args[0].Notes.Asm.Constraints, ",") {
+		if i == 0 {
+			class := strings.TrimLeft(constraint, "=&")
+			return strings.HasPrefix(constraint, "=") && (class == "s" || strings.HasPrefix(class, "{s"))
+		}
+		i--
+	}
+	return false
 }

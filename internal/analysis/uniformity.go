@@ -92,7 +92,7 @@ func (u *Uniformity) compute(s *Set) {
 	u.sources.reset(s)
 	u.joins.reset(u)
 	for i, p := range f.Params {
-		u.divergent[p.ID] = !f.IsKernel() && !f.Param(i).Has("inreg")
+		u.divergent[p.ID] = !f.IsKernel() && !u.sources.oneLane && !f.Param(i).Has("inreg")
 	}
 	for _, b := range u.cycles.Order {
 		for _, v := range b.Values {
@@ -106,6 +106,10 @@ func (u *Uniformity) visit(v *ir.Value) {
 	switch u.sources.classify(v) {
 	case alwaysDivergent:
 		u.mark(v)
+	case uniformPart:
+		if v.Args[0].Block != v.Block {
+			u.mark(v) // the whole may have come out of a cycle
+		}
 	case likeArguments:
 		for _, arg := range v.Args {
 			if u.DivergentAt(arg, v.Block) {

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/slab"
@@ -53,25 +52,6 @@ func (s *Set) ReadOnly(load *ir.Value) bool {
 		return s.Func.IsKernel() && attrs.Has("noalias") && attrs.Has("readonly")
 	}
 	return false
-}
-
-// MayWrite reports whether an instruction can change memory, or order what others wrote. Unlike the traits of
-// its op, it knows the attributes of calls.
-func (s *Set) MayWrite(v *ir.Value) bool {
-	if v.Op != ir.OpCall {
-		return v.Op.Any(ir.Writes)
-	}
-	if callee := s.Func.Callee(v); callee != nil && onlyReads(callee.Attrs) {
-		return false
-	}
-	return v.Notes == nil || v.Notes.Call == nil || !onlyReads(v.Notes.Call.Attrs)
-}
-
-func onlyReads(attrs ir.Attrs) bool {
-	if memory := attrs.Get("memory"); memory != nil {
-		return memory.Value != "" && !strings.Contains(memory.Value, "write")
-	}
-	return attrs.Has("readnone") || attrs.Has("readonly")
 }
 
 func (s *Set) followWrites() {

@@ -75,6 +75,19 @@ const (
 	RMWFMinimum
 )
 
+// Identity returns the bits of the operand with which add, sub, a logical operation, max or min changes no integer.
+func (op RMW) Identity(t Type) uint64 {
+	switch op {
+	case RMWAnd, RMWUMin:
+		return t.Mask()
+	case RMWMin:
+		return t.Mask() >> 1
+	case RMWMax:
+		return t.Mask()>>1 + 1
+	}
+	return 0
+}
+
 // Aux packs the access.
 func (a Access) Aux() uint64 {
 	aux := uint64(bits.TrailingZeros64(max(a.Align, 1))) | uint64(a.Ordering)<<8 | uint64(a.Failure)<<16 | uint64(a.Scope)<<24 | uint64(a.RMW)<<32

@@ -226,6 +226,7 @@ const (
 	OpUpdateDPP
 	OpSetInactive
 	OpStrictWWM
+	OpWaveScan // not in LLVM; Aux is an RMW; a struct: the argument combined over the active lanes below each one, and over all
 	OpDSAppend
 	OpDSConsume
 

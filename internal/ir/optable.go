@@ -215,6 +215,7 @@ var ops = [NumOps]opInfo{
 	OpUpdateDPP:     {"llvm.amdgcn.update.dpp", "r", Divergent | Convergent},
 	OpSetInactive:   {"llvm.amdgcn.set.inactive", "r", Divergent | Convergent},
 	OpStrictWWM:     {"llvm.amdgcn.strict.wwm", "r", Divergent | Convergent},
+	OpWaveScan:      {"simtc.wave.scan", "0", Divergent | Convergent},
 	OpDSAppend:      {"llvm.amdgcn.ds.append", "0", Reads | Writes | Pinned | Convergent},
 	OpDSConsume:     {"llvm.amdgcn.ds.consume", "0", Reads | Writes | Pinned | Convergent},
 

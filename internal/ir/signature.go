@@ -39,7 +39,7 @@ var signatures = [NumOps]string{
 	OpSBarrier: "v:", OpWaveBarrier: "v:", OpSWaitcnt: "v:#i", OpSSleep: "v:#i", OpEndProgram: "v:",
 	OpBallot: "n:b", OpReadFirstLane: "T:T", OpReadLane: "T:Ti", OpWriteLane: "T:TiT", OpMbcntLo: "i:ii", OpMbcntHi: "i:ii",
 	OpDSPermute: "i:ii", OpDSBpermute: "i:ii", OpDSSwizzle: "i:i#i", OpUpdateDPP: "T:TT#i#i#i#b",
-	OpSetInactive: "T:TT", OpStrictWWM: "T:T", OpDSAppend: "i:p#b", OpDSConsume: "i:p#b",
+	OpSetInactive: "T:TT", OpStrictWWM: "T:T", OpWaveScan: "{II}:I", OpDSAppend: "i:p#b", OpDSConsume: "i:p#b",
 
 	OpRcp: "F:F", OpRsq: "F:F", OpNativeSqrt: "F:F", OpNativeExp2: "F:F", OpNativeLog2: "F:F", OpNativeSin: "F:F", OpNativeCos: "F:F",
 	OpFract: "F:F", OpFrexpMant: "F:F", OpFrexpExp: "J:F", OpFMed3: "F:FFF", OpClass: "b:Fi", OpTrigPreop: "F:Fi",

@@ -3,8 +3,9 @@ package ir
 import "slices"
 
 // Sweep ends a pass: it points every argument past replaced values, drops the instructions that no side
-// effect depends on (dead cycles of phis too), and makes the use counts of the rest exact.
-func (f *Func) Sweep() {
+// effect depends on (dead cycles of phis too), and makes the use counts of the rest exact. It spares the
+// values in keep.
+func (f *Func) Sweep(keep ...*Value) {
 	for _, p := range f.Params {
 		p.Uses = 0
 	}
@@ -12,6 +13,9 @@ func (f *Func) Sweep() {
 		for _, v := range b.Values {
 			v.Uses = 0
 		}
+	}
+	for _, v := range keep {
+		v.Resolved().Uses++
 	}
 	// Going backwards, most values have their count before they are reached. The others, which a phi or an
 	// earlier block uses, are marked by their first use.
@@ -31,6 +35,22 @@ func (f *Func) Sweep() {
 	for _, b := range f.Blocks {
 		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Uses == passedOver })
 	}
+	for _, v := range keep {
+		v.Resolved().Uses--
+	}
+}
+
+// Unused appends the instructions that a sweep would drop because nothing uses them. A pass that is to leave
+// the dead code of its input alone lists them first, and keeps them when it sweeps.
+func (f *Func) Unused(list []*Value) []*Value {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Uses == 0 && !v.HasSideEffects() {
+				list = append(list, v)
+			}
+		}
+	}
+	return list
 }
 
 const passedOver = -1

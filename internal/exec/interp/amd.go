@@ -114,6 +114,13 @@ func (fr *frame) acrossLanes(v *ir.Value, lanes exec.Mask) bool {
 	case ir.OpSetInactive:
 		copyLanes(to, fr.cells(v.Args[0]), lanes)
 		gather(1, ^lanes, allLanes, func(int) int { return lanes.First() })
+	case ir.OpWaveScan:
+		op, t := ir.RMW(v.Aux), v.Args[0].Type
+		sum := op.Identity(t)
+		for lane := range lanes.Lanes {
+			to[0][lane], sum = sum, arith.Update(op, t, sum, fr.row(v.Args[0])[lane])
+		}
+		to[1].fill(sum, lanes)
 	case ir.OpStrictWWM:
 		copyLanes(to, fr.cells(v.Args[0]), lanes)
 	default:

@@ -1,0 +1,86 @@
+package spaces
+
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// clientArgs returns the first arguments of an instruction, as far as it gains from knowing their space.
+func clientArgs(v *ir.Value) []*ir.Value {
+	switch v.Op {
+	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpMemSet, ir.OpAddrSpaceCast:
+		return v.Args[:1]
+	case ir.OpMemCpy, ir.OpMemMove, ir.OpICmp:
+		return v.Args[:2]
+	case ir.OpRet:
+		return v.Args
+	}
+	if v.Op.IsIntrinsic() && testedSpace(v) != ir.Flat {
+		return v.Args
+	}
+	return nil
+}
+
+// spaceFor returns the space in which a client takes argument i: Flat, if it stays as it is.
+func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
+	if !isFlat(client.Args[i].Type) {
+		return ir.Flat
+	}
+	b := n.operand(client, i)
+	var usable bool
+	switch client.Op {
+	case ir.OpICmp:
+		// Null is the least flat pointer, but not the least in every space.
+		b = b.meet(n.operand(client, 1-i))
+		usable = b.fidelity == exact && (client.Predicate().IsEquality() || !client.Args[0].Is(0) && !client.Args[1].Is(0))
+	case ir.OpAddrSpaceCast:
+		usable = b.fidelity <= castable && b.space == client.Type.Space() && n.beliefIn(client.Args[0]) == b && !isAssumed(client.Args[0])
+	case ir.OpRet:
+		// Once the function is inlined, its caller finds the cast.
+		ptr := client.Args[0]
+		usable = b.fidelity == exact && n.beliefIn(ptr) == b && ptr.Op != ir.OpAddrSpaceCast && !isAssumed(ptr)
+	default:
+		usable = testedSpace(client) == ir.Flat && n.canAccess(client, i, b.space)
+	}
+	if !usable {
+		return ir.Flat
+	}
+	return b.space
+}
+
+// isAssumed reports whether a pointer can get into its space only by a cast.
+func isAssumed(ptr *ir.Value) bool {
+	return ptr.Op == ir.OpParam || ptr.Op == ir.OpLoad || ptr.Op == ir.OpAlloca
+}
+
+// canAccess reports whether an instruction has a form for a space. A volatile access keeps its form unless PTX
+// has the same one, and atomics exist in PTX only for global and shared memory (PTX ISA, "ld", "atom").
+func (n *Inferrer) canAccess(v *ir.Value, i int, space ir.Space) bool {
+	ordinary := space == ir.GlobalSpace || space == ir.Shared
+	switch {
+	case v.Has(ir.Volatile):
+		return n.vendor == target.NVIDIA && ordinary && v.Op <= ir.OpStore
+	case v.Op != ir.OpLoad && i == 0 && (space == ir.Constant || space == ir.Constant32):
+		return false
+	}
+	return n.vendor != target.NVIDIA || ordinary || v.Op > ir.OpCmpXchg || v.Ordering() == ir.NotAtomic
+}
+
+// outcome returns the result of a test of a pointer's space, or nil if that is not certain.
+func (n *Inferrer) outcome(test *ir.Value) *ir.Value {
+	tested := testedSpace(test)
+	if tested == ir.Flat {
+		return nil
+	}
+	b := n.beliefIn(test.Args[0])
+	if !b.isSpecific() || b.fidelity != exact || b.space > ir.Private {
+		return nil
+	}
+	if b.space == tested && n.vendor == target.AMD {
+		// Null is in no window.
+		if object := n.set.Object(test.Args[0]); object.Op != ir.OpGlobal && object.Op != ir.OpAlloca {
+			return nil
+		}
+	}
+	return n.set.Func.Bool(b.space == tested)
+}

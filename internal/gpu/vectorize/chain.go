@@ -1,0 +1,178 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// window bounds the obstacles that an access can cross.
+const window = 128
+
+// A merge is a chain of accesses that become one.
+type merge struct {
+	at           int32
+	align, bytes uint64
+	members      []member // by offset
+}
+
+type member struct {
+	*ir.Value
+	offset int64 // from the start of the merged access
+}
+
+// listObstacles orders the obstacles as the accesses meet them: loads move up past writes, and stores down past everything.
+func (z *Vectorizer) listObstacles(op ir.Op) {
+	for i := range z.accesses {
+		a := &z.accesses[i]
+		if a.merged {
+			a.at = a.movedTo
+		}
+		if a.writes || op == ir.OpStore {
+			z.obstacles = append(z.obstacles, a)
+		}
+	}
+	if op == ir.OpLoad {
+		slices.Reverse(z.obstacles)
+	} else {
+		slices.SortFunc(z.obstacles, func(a, b *access) int { return int(a.at - b.at) })
+	}
+	for _, a := range z.sorted {
+		next, _ := slices.BinarySearchFunc(z.obstacles, a, func(obstacle, a *access) int {
+			if a.meets(obstacle.at) {
+				return 1
+			}
+			return -1
+		})
+		a.next = int32(next)
+	}
+}
+
+// meets reports whether a position lies in the direction in which a can move.
+func (a *access) meets(at int32) bool { return at != a.at && (at > a.at) == a.writes }
+
+// canReach reports whether a can move to the position of another access.
+func (z *Vectorizer) canReach(a, to *access) bool {
+	for crossed := 0; int(a.next) < len(z.obstacles); a.next, crossed = a.next+1, crossed+1 {
+		obstacle := z.obstacles[a.next]
+		if obstacle == to || to.meets(obstacle.at) {
+			break
+		}
+		if crossed == window || z.conflict(a, obstacle) {
+			return false
+		}
+	}
+	return true
+}
+
+func (z *Vectorizer) conflict(a, obstacle *access) bool {
+	if a.Class == obstacle.Class {
+		return a.Offset < obstacle.end() && obstacle.Offset < a.end()
+	}
+	return z.set.MayAlias(a.Value, obstacle.Value)
+}
+
+// mergeGroup takes the accesses of one class and size of element.
+func (z *Vectorizer) mergeGroup(group []*access) {
+	aligned := slices.MaxFunc(group, func(a, b *access) int { return int(a.Aux&63) - int(b.Aux&63) })
+	for i, first := range group {
+		if first.merged {
+			continue
+		}
+		if z.grow(first, group[i+1:]); len(z.chain) < 2 {
+			continue
+		}
+		align := max(first.Align(), ir.AlignAt(aligned.Align(), first.Offset-aligned.Offset), z.set.KnownBits(first.Args[0]).Align())
+		for n := len(z.chain); n >= 2; n-- {
+			bytes := uint64(z.chain[n-1].end() - first.Offset)
+			if align, ok := z.alignFor(z.chain[:n], bytes, align); ok {
+				z.record(z.chain[:n], bytes, align)
+				break
+			}
+		}
+	}
+}
+
+// grow makes the longest chain from first in which all can reach one position.
+func (z *Vectorizer) grow(first *access, rest []*access) {
+	limit := int64(target.MaxAccessBytes)
+	if z.mayBeScalar(first) {
+		limit = target.MaxScalarLoadBytes
+	}
+	z.chain = append(z.chain[:0], first)
+	for last, anchor := first, first; ; {
+		// Of several accesses at the next offset, only the nearest on each side need be tried.
+		i, _ := slices.BinarySearchFunc(rest, last, func(a, last *access) int { return compareOffsets(a, last.end(), last.at) })
+		joins := func(i int) bool {
+			return 0 <= i && i < len(rest) && !rest[i].merged && rest[i].Offset == last.end() &&
+				rest[i].end()-first.Offset <= limit && z.canJoin(rest[i], anchor)
+		}
+		if !joins(i) {
+			if i--; !joins(i) {
+				return
+			}
+		}
+		last, z.chain = rest[i], append(z.chain, rest[i])
+		if anchor.meets(last.at) {
+			anchor = last
+		}
+	}
+}
+
+// canJoin takes the access at whose position the chain would be merged so far.
+func (z *Vectorizer) canJoin(a, anchor *access) bool {
+	if a.meets(anchor.at) {
+		return z.canReach(a, anchor)
+	}
+	return !slices.ContainsFunc(z.chain, func(member *access) bool { return !z.canReach(member, a) })
+}
+
+func (z *Vectorizer) mayBeScalar(a *access) bool {
+	space := a.Args[0].Type.Space()
+	return a.Op == ir.OpLoad && z.chip.Vendor == target.AMD && a.elemBits >= 32 && (space == ir.GlobalSpace || space == ir.Constant || space == ir.Constant32)
+}
+
+// alignFor returns the alignment with which a chain can be one access, if there is one.
+func (z *Vectorizer) alignFor(chain []*access, bytes, align uint64) (uint64, bool) {
+	ptr := chain[0].Args[0]
+	if bytes > target.MaxAccessBytes {
+		return align, z.chip.CanLoadScalar(bytes, align) && !slices.ContainsFunc(chain, func(a *access) bool {
+			return !z.set.Unwritten(a.Value) || z.set.Uniformity().DivergentAt(a.Args[0], a.Block)
+		})
+	}
+	space := uint32(ptr.Type.Space())
+	if z.chip.CanAccess(space, bytes, align) {
+		return align, true
+	}
+	// A variable on the stack can be given the alignment that is missing.
+	address := z.set.Address(ptr)
+	if address.Base.Op != ir.OpAlloca {
+		return 0, false
+	}
+	offsets := address.Offset
+	for _, term := range address.Terms {
+		offsets |= term.Scale
+	}
+	for align *= 2; align <= ir.AlignAt(target.MaxAccessBytes, offsets); align *= 2 {
+		if z.chip.CanAccess(space, bytes, align) {
+			address.Base.SetAlign(max(align, address.Base.Align()))
+			return align, true
+		}
+	}
+	return 0, false
+}
+
+func (z *Vectorizer) record(chain []*access, bytes, align uint64) {
+	anchor, start := chain[0], len(z.members)
+	for _, a := range chain {
+		if anchor.meets(a.at) {
+			anchor = a
+		}
+		z.members = append(z.members, member{a.Value, a.Offset - chain[0].Offset})
+	}
+	z.merges = append(z.merges, merge{anchor.at, align, bytes, z.members[start:]})
+	for _, a := range chain {
+		a.merged, a.movedTo = true, anchor.at
+	}
+}
