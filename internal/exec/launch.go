@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"math"
 	"slices"
@@ -55,7 +56,8 @@ type Launch struct {
 	Block       Dim    // in threads
 	SharedBytes uint32 // dynamic shared memory, which follows the kernel's own
 	Args        []Arg
-	MaxSteps    uint64 // wave instructions; zero means DefaultMaxSteps
+	MaxSteps    uint64    // wave instructions; zero means DefaultMaxSteps
+	Output      io.Writer // of vprintf; may be nil
 }
 
 // Find returns the index of the launch's kernel among those of a program.

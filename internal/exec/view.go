@@ -79,3 +79,23 @@ func (v *View) Push(lane int, size, align uint64) (uint64, error) {
 func (v *View) Pop(lane, length int) {
 	v.Stacks[lane] = v.Stacks[lane][:min(length, len(v.Stacks[lane]))]
 }
+
+// MaxSharedBytes is the most shared memory that a work-group has on any chip.
+const MaxSharedBytes = 228 << 10
+
+// A SharedLayout places variables in shared memory. Those of no size stand for the dynamic part, and lie at Size.
+type SharedLayout struct{ end, dynamicAlign uint64 }
+
+// Add returns the address of another variable, if it has a size.
+func (l *SharedLayout) Add(size, align uint64) uint64 {
+	if size == 0 {
+		l.dynamicAlign = max(l.dynamicAlign, align)
+		return 0
+	}
+	address := AlignUp(l.end, align)
+	l.end = address + min(size, MaxMemory)
+	return address
+}
+
+// Size returns where the dynamic part begins.
+func (l *SharedLayout) Size() uint32 { return uint32(min(AlignUp(l.end, l.dynamicAlign), MaxMemory-1)) }

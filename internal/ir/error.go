@@ -51,6 +51,16 @@ func (s *Source) Errorf(pos Pos, format string, args ...any) *Error {
 	return e
 }
 
+// Quote returns the name and number of the line that holds a place, and its text. Both are empty if it is unknown.
+func (s *Source) Quote(pos Pos) (location, text string) {
+	at := s.Errorf(pos, "")
+	if at.Line == 0 {
+		return "", ""
+	}
+	text, _, _ = strings.Cut(s.Text[int(pos)-at.Column:], "\n")
+	return fmt.Sprintf("%s:%d", at.File, at.Line), strings.Join(strings.Fields(text), " ")
+}
+
 // Errorf returns an error at a place in the function, or at its start if pos is 0.
 func (f *Func) Errorf(pos Pos, format string, args ...any) *Error {
 	if pos == 0 {

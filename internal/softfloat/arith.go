@@ -81,14 +81,19 @@ func (f Format) ScaledFMA(x, y, z uint64, scale int, mode Rounding) uint64 {
 		sum.SetMode(big.ToNegativeInf) // decides the sign of a zero
 	}
 	sum.Mul(big.NewFloat(f.Float(x)), big.NewFloat(f.Float(y))).Add(sum, big.NewFloat(f.Float(z)))
-	v, accuracy := sum.SetMantExp(sum, scale).Float64()
+	return f.RoundBig(sum.SetMantExp(sum, scale), mode)
+}
+
+// RoundBig is Round for a number of any precision.
+func (f Format) RoundBig(x *big.Float, mode Rounding) uint64 {
+	v, accuracy := x.Float64()
 	if accuracy == big.Exact {
 		return f.Round(v, mode)
 	}
 	toward := math.Inf(-int(accuracy))
 	switch {
 	case f != Double && math.Float64bits(v)&1 == 0,
-		f == Double && mode != NearestEven && mode.isOutward(sum.Signbit()) == (sum.Signbit() == (toward < 0)):
+		f == Double && mode != NearestEven && mode.isOutward(x.Signbit()) == (x.Signbit() == (toward < 0)):
 		v = math.Nextafter(v, toward)
 	}
 	return f.Round(v, mode)

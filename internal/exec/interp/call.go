@@ -24,7 +24,7 @@ func (w *wave) runKernel() {
 func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 	if v.Args[0].Op == ir.OpAsm {
 		if v.Args[0].Notes.Asm.Text != "" || v.Type != ir.Void {
-			fail(-1, "inline assembly is not supported")
+			fr.runPTX(v, lanes)
 		}
 		return
 	}
@@ -35,11 +35,14 @@ func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 		fr.wave.current, fr.wave.active = v, callers
 		switch {
 		case callee == nil:
-			fail(-1, "call of %#x, where there is no function", address)
+			exec.Fail(exec.WholeWave, "call of %#x, where there is no function", address)
+		case len(callee.Blocks) == 0 && fr.wave.warp != nil:
+			fr.callSystem(callee.Name, v, callers)
+			continue
 		case len(callee.Blocks) == 0:
-			fail(-1, "call of @%s, which is not defined; link the library that has it", callee.Name)
+			exec.Fail(exec.WholeWave, "call of @%s, which is not defined; link the library that has it", callee.Name)
 		case callee.ValueType != v.AuxType():
-			fail(-1, "call of @%s, which is a %s, as a %s", callee.Name, fr.types.String(callee.ValueType), fr.types.String(v.AuxType()))
+			exec.Fail(exec.WholeWave, "call of @%s, which is a %s, as a %s", callee.Name, fr.types.String(callee.ValueType), fr.types.String(v.AuxType()))
 		}
 		fr.wave.invoke(callee, callers, fr.cells(v), func(in *frame, i int) {
 			copyLanes(in.cells(callee.Params[i]), fr.cells(v.Args[1+i]), callers)
@@ -50,7 +53,7 @@ func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 // invoke runs a function in a new frame, whose parameters pass sets.
 func (w *wave) invoke(f *ir.Func, lanes exec.Mask, result []row, pass func(callee *frame, param int)) {
 	if w.depth++; w.depth > maxCallDepth {
-		fail(-1, "the stack overflows: %d calls are in progress", maxCallDepth)
+		exec.Fail(exec.WholeWave, "the stack overflows: %d calls are in progress", maxCallDepth)
 	}
 	var stackLengths [len(row{})]int32
 	for lane := range lanes.Lanes {
@@ -81,7 +84,7 @@ func (m *machine) newFrame(f *ir.Func) *frame {
 		fn.spare = fn.spare[:n-1]
 		return fr
 	}
-	return &frame{machine: m, function: fn, registers: m.newRows(fn.numRows), waiting: make([]exec.Mask, len(fn.stops))}
+	return &frame{machine: m, function: fn, registers: m.newRows(fn.numRows), waiting: make([]exec.Mask, len(fn.Stops))}
 }
 
 // copyToStack makes a byval parameter point to a copy of its own.

@@ -66,7 +66,7 @@ func (m *machine) layout(t ir.Type) []cell {
 		return cells
 	}
 	if t.Kind() == ir.KindOpaque {
-		fail(-1, "values of type %s are not supported", m.types.String(t))
+		exec.Fail(exec.WholeWave, "values of type %s are not supported", m.types.String(t))
 	}
 	if !t.IsAggregate() && !t.IsVector() {
 		for at := 0; at < t.Bits(); at += 64 {
@@ -82,7 +82,7 @@ func (m *machine) layout(t ir.Type) []cell {
 			cells = append(cells, cell{start + c.offset, c.bits})
 		}
 		if max(len(cells), i) > maxCells {
-			fail(-1, "a value of type %s is too large", m.types.String(t))
+			exec.Fail(exec.WholeWave, "a value of type %s is too large", m.types.String(t))
 		}
 	}
 	m.layouts[t] = cells
@@ -91,7 +91,7 @@ func (m *machine) layout(t ir.Type) []cell {
 
 func (m *machine) newRows(n int) []row {
 	if m.rows += n; m.rows > maxRows {
-		fail(-1, "the values of the functions in progress need more than %d GiB", maxRows*len(row{})*8>>30)
+		exec.Fail(exec.WholeWave, "the values of the functions in progress need more than %d GiB", maxRows*len(row{})*8>>30)
 	}
 	return make([]row, n)
 }
@@ -162,7 +162,7 @@ func (fr *frame) evaluate(c *ir.Value, to []row) {
 	default:
 		fr.places[c.ID].describe(fr.Func, c)
 		if !fr.compute(c, allLanes) {
-			fail(-1, "%v is not supported as a value", c.Op)
+			exec.Fail(exec.WholeWave, "%v is not supported as a value", c.Op)
 		}
 	}
 }

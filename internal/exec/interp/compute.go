@@ -88,9 +88,9 @@ func apply(o arith.Operation, fn arith.Func, to []row, args [3][]row, lanes exec
 		for lane := range lanes.Lanes {
 			result, defined := o.EvalWide(wide(args[0], lane), wide(args[1], lane), wide(args[2], lane))
 			if result == nil {
-				fail(lane, "%v is not supported on integers of more than 64 bits", o.Op)
+				exec.Fail(lane, "%v is not supported on integers of more than 64 bits", o.Op)
 			} else if divides && !defined {
-				fail(lane, undefined)
+				exec.Fail(lane, undefined)
 			}
 			for i := range (o.Result.Bits() + 63) / 64 {
 				to[i][lane] = arith.Word(result, i)
@@ -101,7 +101,7 @@ func apply(o arith.Operation, fn arith.Func, to []row, args [3][]row, lanes exec
 	result, x, y, z, mask := &to[0], &args[0][0], &args[1][0], &args[2][0], o.Result.Mask()
 	for lane := range lanes.Lanes {
 		if divides && !o.Defined(x[lane], y[lane]) {
-			fail(lane, undefined)
+			exec.Fail(lane, undefined)
 		}
 		result[lane] = fn(o, x[lane], y[lane], z[lane]) & mask
 	}

@@ -1,22 +1,17 @@
 package interp
 
 import (
-	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/arith"
+	"github.com/simtc/simtc/internal/exec/reconverge"
 	"github.com/simtc/simtc/internal/ir"
 )
 
 // A function is an ir.Func made ready to run.
-//
-// Lanes wait at stops, and the wave always goes to the first stop that has any. The stops are the blocks in
-// topological order, with those of a cycle together and followed by one more stop, where lanes wait for
-// the next iteration. So no lane passes a point that another will still reach in this iteration.
 type function struct {
 	*ir.Func
+	reconverge.Plan
 	places  []place // by value
 	numRows int
-	stops   []stop
-	targets [][]int // by block and successor: the stop at which lanes that take the edge wait
 	spare   []*frame
 }
 
@@ -26,13 +21,8 @@ type place struct {
 	constant   []row
 	operation  arith.Operation
 	fn         arith.Func
+	inline     *inlinePTX
 	wholeWave  bool // inactive lanes compute it too
-}
-
-// A stop is a block or, without one, the end of a cycle.
-type stop struct {
-	block  *ir.Block
-	header int
 }
 
 func (p *place) describe(f *ir.Func, v *ir.Value) {
@@ -60,8 +50,7 @@ func (m *machine) prepare(f *ir.Func) *function {
 		}
 	}
 	if len(f.Blocks) > 0 {
-		m.analyses.Reset(f, nil)
-		fn.schedule(m.analyses.Cycles())
+		fn.Plan = reconverge.NewPlan(f)
 	}
 	return fn
 }
@@ -73,26 +62,6 @@ func (fn *function) markWholeWave(result *ir.Value) {
 		if p := &fn.places[v.ID]; v.Block != nil && !p.wholeWave && v.Op != ir.OpPhi && v.Op != ir.OpSetInactive && !v.Op.Any(ir.Pinned) {
 			p.wholeWave = true
 			work = append(work, v.Args...)
-		}
-	}
-}
-
-func (fn *function) schedule(cycles *analysis.Cycles) {
-	start, end := make([]int, fn.NumBlocks()), make([]int, fn.NumBlocks())
-	for _, b := range cycles.Order {
-		start[b.ID], fn.stops = len(fn.stops), append(fn.stops, stop{block: b})
-		for c := cycles.Of(b); c != nil && c.Blocks[len(c.Blocks)-1] == b; c = c.Parent {
-			end[c.Header.ID], fn.stops = len(fn.stops), append(fn.stops, stop{header: start[c.Header.ID]})
-		}
-	}
-	fn.targets = make([][]int, fn.NumBlocks())
-	for _, b := range cycles.Order {
-		for _, e := range b.Succs {
-			target := start[e.Block.ID]
-			if target <= start[b.ID] {
-				target = end[e.Block.ID]
-			}
-			fn.targets[b.ID] = append(fn.targets[b.ID], target)
 		}
 	}
 }

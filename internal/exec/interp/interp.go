@@ -11,12 +11,11 @@ package interp
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"strings"
 
-	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/exec/ptx"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -37,12 +36,12 @@ type machine struct {
 
 	functions []*function // by global
 	layouts   map[ir.Type][]cell
-	analyses  analysis.Set
 	rows      int   // allocated so far
 	scratch   []row // for one instruction
 
 	budget exec.Budget
 	stats  exec.Stats
+	grid   ptx.Grid // for NVIDIA
 }
 
 // Run launches a kernel of the module, with the wave size that its target and attributes imply.
@@ -67,6 +66,7 @@ func RunWaves(ctx context.Context, module *ir.Module, launch exec.Launch, waveSi
 	if err := m.load(); err != nil {
 		return exec.Stats{}, err
 	}
+	m.grid = ptx.Grid{Launch: &launch, Stats: &m.stats, Budget: &m.budget}
 	shared := make([]byte, m.dispatch.SharedBytes)
 	for group := range launch.Grid.All() {
 		exec.FillGarbage(shared)
@@ -74,8 +74,7 @@ func RunWaves(ctx context.Context, module *ir.Module, launch exec.Launch, waveSi
 			break
 		}
 	}
-	m.stats.Cycles = m.stats.Instructions
-	return m.stats, err
+	return exec.Stats{Instructions: m.stats.Instructions, Cycles: m.stats.Instructions, Waves: m.stats.Waves}, err
 }
 
 // FindKernel returns the kernel that a launch names.
@@ -98,6 +97,7 @@ type pause uint8
 
 const (
 	timeIsUp pause = iota
+	blocked        // at one of PTX's barriers
 	atBarrier
 	ended
 )
@@ -109,9 +109,13 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 		pause  pause
 	}
 	var turns []turn
+	block := m.grid.NewBlock(group)
 	for first, threads := 0, m.launch.Block.Count(); first < threads; first += m.waveSize {
 		w := &wave{machine: m, group: group, firstThread: first, live: exec.FirstLanes(min(threads-first, m.waveSize))}
 		w.view.Global, w.view.Shared = &m.memory, shared
+		if m.module.Vendor != target.AMD && m.waveSize == 32 {
+			w.warp = block.NewWarp(&w.view)
+		}
 		resume, stop := iter.Pull(w.run)
 		defer stop()
 		turns = append(turns, turn{wave: w, resume: resume})
@@ -119,9 +123,10 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 	}
 	for {
 		var count [ended + 1]int
+		before := m.stats.Instructions
 		for i := range turns {
 			t := &turns[i]
-			if t.pause == timeIsUp {
+			if t.pause <= blocked {
 				if t.pause, _ = t.resume(); t.err != nil {
 					return t.err
 				}
@@ -132,38 +137,11 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 			return nil
 		}
 		for i := range turns {
-			if count[timeIsUp] == 0 && turns[i].pause == atBarrier {
-				turns[i].pause = timeIsUp
+			if t := &turns[i]; t.pause == atBarrier && count[timeIsUp] == 0 {
+				t.pause = timeIsUp
+			} else if t.pause == blocked && t.warp.Blocked() && m.stats.Instructions == before {
+				return t.fault(exec.Halt{Lane: exec.WholeWave, Err: ptx.ErrDeadlock})
 			}
 		}
 	}
-}
-
-// A halt unwinds a wave, by a panic. It is a fault, unless err is nil.
-type halt struct {
-	lane int // -1 for the whole wave
-	err  error
-}
-
-func fail(lane int, format string, args ...any) { panic(halt{lane, fmt.Errorf(format, args...)}) }
-
-func check(lane int, err error) {
-	if err != nil {
-		panic(halt{lane, err})
-	}
-}
-
-// catch runs fn, and returns the halt that ended it, if one did.
-func catch(fn func()) (h halt) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case halt:
-			h = r
-		default:
-			panic(r)
-		}
-	}()
-	fn()
-	return halt{}
 }

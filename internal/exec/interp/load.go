@@ -8,17 +8,14 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 )
 
-const (
-	codeObjectVersion = 6
-	maxSharedBytes    = 228 << 10 // the most on any chip
-)
+const codeObjectVersion = 6
 
 // load gives addresses to the globals that the kernel can reach, binds its arguments and runs initializers.
 func (m *machine) load() error {
 	m.addresses = make([]uint64, len(m.module.Globals))
 	m.functions = make([]*function, len(m.module.Globals))
 	m.callees, m.layouts = map[uint64]*ir.Func{}, map[ir.Type][]cell{}
-	return catch(func() {
+	return exec.Catch(func() {
 		globals := m.reachableGlobals()
 		m.placeShared(globals)
 		m.bind()
@@ -38,7 +35,7 @@ func (m *machine) load() error {
 				constants.initialize(m.memory.Near(m.addresses[g.Index]).Data, g.Init)
 			}
 		}
-	}).err
+	}).Err
 }
 
 // reachableGlobals lists the globals that the kernel can name. An alias follows what it stands for.
@@ -78,26 +75,18 @@ func (m *machine) reachableGlobals() []*ir.Global {
 	return append(globals, aliases...)
 }
 
-// placeShared lays out shared memory. Variables of no size stand for the dynamic part, which comes last.
 func (m *machine) placeShared(globals []*ir.Global) {
-	var dynamic []*ir.Global
-	var end, dynamicAlign uint64
-	for _, g := range globals {
-		if g.Kind != ir.Variable || g.Type.Space() != ir.Shared {
-			continue
-		}
-		if size := m.types.SizeOf(g.ValueType); size == 0 {
-			dynamic, dynamicAlign = append(dynamic, g), max(dynamicAlign, m.module.AlignOf(g))
-		} else {
-			m.addresses[g.Index] = exec.AlignUp(end, m.module.AlignOf(g))
-			end = m.addresses[g.Index] + min(size, exec.MaxMemory)
+	var layout exec.SharedLayout
+	variables := slices.DeleteFunc(slices.Clone(globals), func(g *ir.Global) bool { return g.Kind != ir.Variable || g.Type.Space() != ir.Shared })
+	for _, g := range variables {
+		m.addresses[g.Index] = layout.Add(m.types.SizeOf(g.ValueType), m.module.AlignOf(g))
+	}
+	m.staticBytes = layout.Size()
+	for _, g := range variables {
+		if m.types.SizeOf(g.ValueType) == 0 {
+			m.addresses[g.Index] = uint64(m.staticBytes)
 		}
 	}
-	end = exec.AlignUp(end, dynamicAlign)
-	for _, g := range dynamic {
-		m.addresses[g.Index] = end
-	}
-	m.staticBytes = uint32(min(end, exec.MaxMemory-1))
 }
 
 func (m *machine) placeGlobal(g *ir.Global) {
@@ -115,7 +104,7 @@ func (m *machine) placeGlobal(g *ir.Global) {
 		access = exec.Read
 	}
 	region, err := m.memory.Alloc(name, size, align, access)
-	check(-1, err)
+	exec.Check(exec.WholeWave, err)
 	if m.addresses[g.Index] = region.Base; g.Kind == ir.Function {
 		m.callees[region.Base] = g.Func
 	}
@@ -123,10 +112,10 @@ func (m *machine) placeGlobal(g *ir.Global) {
 
 func (m *machine) bind() {
 	k := Describe(m.kernel)
-	k.SharedBytes, k.SharedLimit = m.staticBytes, maxSharedBytes
+	k.SharedBytes, k.SharedLimit = m.staticBytes, exec.MaxSharedBytes
 	var err error
 	m.dispatch, err = m.launch.Dispatch(&k, &m.memory, codeObjectVersion)
-	check(-1, err)
+	exec.Check(exec.WholeWave, err)
 }
 
 // Describe returns a kernel's parameters and the bounds on its work-groups.

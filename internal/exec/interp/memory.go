@@ -21,7 +21,7 @@ func spaceOf(pointer ir.Type) exec.Space {
 	case ir.Private:
 		return exec.Private
 	}
-	fail(-1, "address space %d is not supported", pointer.Space())
+	exec.Fail(exec.WholeWave, "address space %d is not supported", pointer.Space())
 	return 0
 }
 
@@ -30,14 +30,14 @@ func (fr *frame) bytes(pointer ir.Type, lane int, address, size, align uint64, a
 		return nil
 	}
 	data, err := fr.wave.view.Bytes(spaceOf(pointer), lane, address, size, align, access)
-	check(lane, err)
+	exec.Check(lane, err)
 	return data
 }
 
 // push returns a pointer to new memory on a lane's stack.
 func (fr *frame) push(pointer ir.Type, lane int, size, align uint64) uint64 {
 	address, err := fr.wave.view.Push(lane, size, align)
-	check(lane, err)
+	exec.Check(lane, err)
 	return stackBase(pointer) + address
 }
 
@@ -94,7 +94,7 @@ func (fr *frame) transfer(v *ir.Value, lanes exec.Mask) {
 		case ir.OpAtomicRMW:
 			rmw := v.Access().RMW
 			if t.Bits() > 64 && rmw != ir.RMWXchg {
-				fail(lane, "atomic arithmetic on %s is not supported", fr.types.String(t))
+				exec.Fail(lane, "atomic arithmetic on %s is not supported", fr.types.String(t))
 			}
 			for i, c := range layout {
 				c.put(data, arith.Update(rmw, t.Elem(), to[i][lane], from[i][lane]))
@@ -142,7 +142,7 @@ func (fr *frame) nextArgument(v *ir.Value, lanes exec.Mask) {
 
 func (fr *frame) elementAddress(v *ir.Value, lanes exec.Mask) {
 	if v.Type.Bits() > 64 {
-		fail(-1, "address space %d is not supported", v.Type.Space())
+		exec.Fail(exec.WholeWave, "address space %d is not supported", v.Type.Space())
 	}
 	results, mask := fr.cells(v), v.Type.Mask()
 	for i := range results {

@@ -1,11 +1,11 @@
 package interp
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/exec/ptx"
 	"github.com/simtc/simtc/internal/ir"
 )
 
@@ -19,6 +19,7 @@ type wave struct {
 	firstThread int
 	live        exec.Mask
 	view        exec.View
+	warp        *ptx.Warp // for NVIDIA
 
 	yield   func(pause) bool
 	turnEnd uint64
@@ -42,8 +43,11 @@ type frame struct {
 func (w *wave) run(yield func(pause) bool) {
 	w.yield, w.turnEnd = yield, w.stats.Instructions+turnLength
 	w.current, w.active = w.kernel.Entry().Values[0], w.live
-	if h := catch(w.runKernel); h.err != nil {
+	if h := exec.Catch(w.runKernel); h.Err != nil {
 		w.err = w.fault(h)
+	}
+	if w.warp != nil && w.err == nil {
+		w.warp.Exit(w.live)
 	}
 	if w.yield != nil {
 		yield(ended)
@@ -53,39 +57,34 @@ func (w *wave) run(yield func(pause) bool) {
 func (w *wave) pause(why pause) {
 	if !w.yield(why) { // another wave has faulted
 		w.yield = nil
-		panic(halt{})
+		panic(exec.Halt{})
 	}
 	w.turnEnd = w.stats.Instructions + turnLength
 }
 
 func (w *wave) thread(lane int) exec.Dim { return w.launch.Block.At(w.firstThread + lane) }
 
-func (w *wave) fault(h halt) error {
-	if h.lane < 0 {
-		h.lane = w.active.First()
+func (w *wave) fault(h exec.Halt) error {
+	location, text := w.module.Source.Quote(w.current.Pos)
+	return &exec.Fault{
+		Function: w.current.Block.Func.Name, Location: cmp.Or(location, "an instruction"), Instruction: cmp.Or(text, w.current.Op.String()),
+		Group: w.group, Thread: w.thread(h.LaneAmong(w.active)), Err: h.Err,
 	}
-	v := w.current
-	f := &exec.Fault{Function: v.Block.Func.Name, Location: "an instruction", Instruction: v.Op.String(), Group: w.group, Thread: w.thread(h.lane), Err: h.err}
-	if at := w.module.Source.Errorf(v.Pos, ""); at.Line > 0 {
-		line, _, _ := strings.Cut(w.module.Source.Text[int(v.Pos)-at.Column:], "\n")
-		f.Location, f.Instruction = fmt.Sprintf("%s:%d", at.File, at.Line), strings.TrimSpace(line)
-	}
-	return f
 }
 
 // run runs the function, whose parameters are set, until all of the lanes have returned.
 func (fr *frame) run(lanes exec.Mask) {
 	fr.waiting[0] = lanes
-	for at := 0; lanes != 0; {
-		here, s := fr.waiting[at], fr.stops[at]
+	for at := 0; lanes&fr.wave.live != 0; {
+		here, s := fr.waiting[at], fr.Stops[at]
 		fr.waiting[at] = 0
 		switch {
 		case here == 0:
 			at++
-		case s.block == nil:
-			at = s.header
+		case s.Block == nil:
+			at = s.Header
 			fr.waiting[at] |= here
-		case fr.runBlock(s.block, here):
+		case fr.runBlock(s.Block, here):
 			lanes &^= here
 		}
 	}
@@ -97,11 +96,11 @@ func (fr *frame) runBlock(b *ir.Block, lanes exec.Mask) (returned bool) {
 		w.pause(timeIsUp)
 	}
 	for _, v := range b.Values {
-		if v.Op == ir.OpPhi {
+		if lanes &= w.live; v.Op == ir.OpPhi || lanes == 0 {
 			continue
 		}
 		w.current, w.active = v, lanes
-		check(-1, fr.budget.Check(fr.stats.Instructions))
+		exec.Check(exec.WholeWave, fr.budget.Check(fr.stats.Instructions))
 		fr.stats.Instructions++
 		switch {
 		case v.Op.Any(ir.Terminates):
@@ -117,14 +116,14 @@ func (fr *frame) runBlock(b *ir.Block, lanes exec.Mask) (returned bool) {
 
 func (fr *frame) step(v *ir.Value, lanes exec.Mask) {
 	if !fr.compute(v, lanes) && !fr.access(v, lanes) && !fr.control(v, lanes) && !fr.amd(v, lanes) {
-		fail(-1, "%v is not supported", v.Op)
+		exec.Fail(exec.WholeWave, "%v is not supported", v.Op)
 	}
 }
 
 func (fr *frame) branch(v *ir.Value, lanes exec.Mask) {
 	switch v.Op {
 	case ir.OpUnreachable:
-		fail(-1, "unreachable is reached")
+		exec.Fail(exec.WholeWave, "unreachable is reached")
 	case ir.OpRet:
 		if len(v.Args) > 0 && fr.result != nil {
 			copyLanes(fr.result, fr.cells(v.Args[0]), lanes)
@@ -149,7 +148,7 @@ func (fr *frame) follow(b *ir.Block, succ int, lanes exec.Mask) exec.Mask {
 	if lanes == 0 {
 		return 0
 	}
-	fr.waiting[fr.targets[b.ID][succ]] |= lanes
+	fr.waiting[fr.Targets[b.ID][succ]] |= lanes
 	edge, n := b.Succs[succ], 0
 	phis := edge.Block.Phis()
 	for _, phi := range phis {
@@ -167,20 +166,26 @@ func (fr *frame) follow(b *ir.Block, succ int, lanes exec.Mask) exec.Mask {
 	return lanes
 }
 
-// control does calls, hints and what ends a program.
+// control does calls, hints, traps and the NVVM intrinsics.
 func (fr *frame) control(v *ir.Value, lanes exec.Mask) bool {
 	switch v.Op {
 	case ir.OpCall:
 		fr.call(v, lanes)
 	case ir.OpTrap:
-		fail(-1, "the kernel traps")
+		exec.Fail(exec.WholeWave, "the kernel traps")
 	case ir.OpAssume:
 		if wrong := fr.row(v.Args[0]).where(0, lanes); wrong != 0 {
-			fail(wrong.First(), "what is assumed is false")
+			exec.Fail(wrong.First(), "what is assumed is false")
 		}
 	case ir.OpReadCycleCounter:
 		fr.row(v).fill(fr.stats.Instructions, lanes)
 	case ir.OpFence, ir.OpDoNothing, ir.OpDebugTrap:
+	case ir.OpGroupSizeX, ir.OpGroupSizeY, ir.OpGroupSizeZ:
+		fr.row(v).fill(uint64(fr.launch.Block[v.Op-ir.OpGroupSizeX]), lanes)
+	case ir.OpGroupCountX, ir.OpGroupCountY, ir.OpGroupCountZ:
+		fr.row(v).fill(uint64(fr.launch.Grid[v.Op-ir.OpGroupCountX]), lanes)
+	case ir.OpLaneID, ir.OpPTXRegister, ir.OpPTXMath, ir.OpPTXSync, ir.OpPTXMemory:
+		fr.runPTX(v, lanes)
 	default:
 		return v.Op.Any(ir.Hint)
 	}
