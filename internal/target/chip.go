@@ -71,6 +71,9 @@ const nvidia = FlatAddresses | HalfArithmetic | PackedHalf | FastFMA32
 
 // Chips lists the supported chips.
 var Chips = []Chip{
+	{Name: "tahiti", Vendor: AMD, Generation: GFX6, Machine: 0x20, WaveSize: 64, SharedBytes: 32 << 10, Features: FastFMA32},
+	{Name: "bonaire", Vendor: AMD, Generation: GFX7, Machine: 0x26, WaveSize: 64, SharedBytes: 64 << 10, Features: FlatAddresses},
+	{Name: "tonga", Vendor: AMD, Generation: GFX8, Machine: 0x29, WaveSize: 64, SharedBytes: 64 << 10, Features: FlatAddresses | HalfArithmetic | DPP},
 	{Name: "gfx900", Vendor: AMD, Generation: GFX9, Machine: 0x2c, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
 
 	// PTX ISA, "Release Notes"; CUDA C++ Programming Guide, "Technical Specifications per Compute Capability".

@@ -47,7 +47,7 @@ var predicates = [...]string{"f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", 
 
 // find gives the operation its function, from the first of the tables that has the stem.
 func (op *operation) find(stem string, tables ...[]row[laneFunc]) (found bool) {
-	if family, predicate, _ := strings.Cut(stem, "_"); strings.HasPrefix(family, "cmp") {
+	if family, predicate, ok := strings.Cut(stem, "_"); ok && strings.HasPrefix(family, "cmp") {
 		switch stem = predicate; predicate {
 		case "ne":
 			predicate = "lg"

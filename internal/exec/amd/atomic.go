@@ -59,9 +59,9 @@ func (w *wave) update(in *inst, bytes []byte, result, data isa.Operand, lane int
 	case isa.Operand(in.data().Count) > dwords:
 		second = read(data + dwords)
 	}
-	updated := op.fn(&op.alu, op.wrap(getUint(bytes)), read(data), second)
-	if in.result().Count != 0 {
-		w.load(in.transfer, bytes, result, lane)
+	old := getUint(bytes)
+	putUint(bytes, op.fn(&op.alu, op.wrap(old), read(data), second))
+	for i := range isa.Operand(min(in.result().Count, uint8(dwords))) {
+		w.vgpr(result + i)[lane] = uint32(old >> (32 * i))
 	}
-	putUint(bytes, updated)
 }

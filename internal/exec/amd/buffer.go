@@ -34,7 +34,7 @@ func (w *wave) resource(o isa.Operand) resource {
 func (w *wave) accessBuffer(in *inst) (err error) {
 	switch r := w.resource(in.Src[1]); {
 	case w.active() == 0:
-	case r.swizzled || r.flags&addThreadIDFlag != 0:
+	case r.swizzled && in.Mods&isa.Addr64 == 0, r.flags&addThreadIDFlag != 0: // with addr64 a base may be negative
 		err = w.accessPrivateBuffer(in, r)
 	case r.flags&dataFormatFlags == 0:
 		err = fmt.Errorf("the buffer resource in s%d has the invalid data format 0", in.Src[1])
@@ -98,7 +98,9 @@ func (w *wave) accessLinearBuffer(in *inst, r resource) error {
 			if isChecked && choose(r.stride == 0, at+step, uint64(index[lane])+1) > r.records {
 				inRange &^= 1 << lane
 				if in.result().Count != 0 {
-					w.load(in.transfer, make([]byte, step), result, lane)
+					for i := range isa.Operand((step + 3) / 4) {
+						in.transfer.setPart(&w.vgpr(result + i)[lane], 0)
+					}
 				}
 			}
 		}

@@ -11,11 +11,13 @@ type generation struct {
 	flatScratchSGPRs      int // at the top of that share, if flat_scratch is used; this counts vcc too
 	sharedGranule         int
 
+	apertureRegisters   bool
 	absoluteFlatScratch bool // flat_scratch holds an address, and not an offset and a size
 	m0LimitsShared      bool
 	sharedBaseChecked   bool // an LDS address must be in bounds before the offset is added
 	privateBaseChecked  bool // a private address must not be negative before the offset is added
-	unalignedSegments   bool // shared and private accesses need no alignment
+	unalignedGlobal     bool // global accesses need no alignment
+	unalignedSegments   bool // nor do shared and private ones
 	storesHoldData      bool // a store reads its data registers late, under expcnt
 	loadsWidenTriples   bool // there is no load of three dwords, so compilers load four
 	loadsCorruptVCCZ    bool // a scalar load that returns may overwrite vccz
@@ -31,15 +33,15 @@ var generations = [...]generation{
 	},
 	target.GFX7: {
 		sgprFile: 512, sgprGranule: 8, flatScratchSGPRs: 4, sharedGranule: 512,
-		m0LimitsShared: true, privateBaseChecked: true, loadsCorruptVCCZ: true, minMaxKeepDenormals: true,
+		m0LimitsShared: true, privateBaseChecked: true, unalignedGlobal: true, loadsCorruptVCCZ: true, minMaxKeepDenormals: true,
 	},
 	target.GFX8: {
 		sgprFile: 800, sgprGranule: 16, flatScratchSGPRs: 6, sharedGranule: 512,
-		m0LimitsShared: true, privateBaseChecked: true, minMaxKeepDenormals: true,
+		m0LimitsShared: true, privateBaseChecked: true, unalignedGlobal: true, minMaxKeepDenormals: true,
 	},
 	target.GFX9: {
 		sgprFile: 800, sgprGranule: 16, flatScratchSGPRs: 6, sharedGranule: 512,
-		absoluteFlatScratch: true, unalignedSegments: true, madKeepsHighHalf: true,
+		apertureRegisters: true, absoluteFlatScratch: true, unalignedGlobal: true, unalignedSegments: true, madKeepsHighHalf: true,
 	},
 }
 

@@ -146,13 +146,13 @@ func parseMnemonic(op isa.Op) (name mnemonic) {
 	words := strings.Split(op.String(), "_")[1:]
 	stem := words[:0]
 	for i, word := range words {
-		bits, err := strconv.ParseUint(word[1:], 10, 8)
 		switch {
 		case i == 0 && word == "pk":
 			name.packed = true
-		case err != nil || !strings.Contains("buif", word[:1]):
+		case !strings.Contains("buif", word[:1]) || len(word) == 1 || word[1] > '9':
 			stem = append(stem, word)
 		default:
+			bits, _ := strconv.Atoi(word[1:])
 			if name.source = (numberType{word[0], uint8(bits)}); name.result.kind == 0 {
 				name.result = name.source
 			}
@@ -170,8 +170,10 @@ type row[F any] struct {
 
 func lookUp[F any](table []row[F], stem string) (fn F, found bool) {
 	for _, r := range table {
-		if strings.Contains(r.stems, stem) && slices.Contains(strings.Fields(r.stems), stem) {
-			return r.fn, true
+		for s := range strings.SplitSeq(r.stems, " ") {
+			if s == stem {
+				return r.fn, true
+			}
 		}
 	}
 	return fn, false

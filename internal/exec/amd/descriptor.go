@@ -72,6 +72,20 @@ func (d *descriptor) read(image []byte, offset uint64, rules *generation) error 
 	return nil
 }
 
+// trimKernarg takes away the hidden arguments that the descriptor does not ask for. Without aperture
+// registers LLVM reads the apertures there even so, if the IR was optimized for a chip that has them.
+func (m *machine) trimKernarg() {
+	const apertures = 192 // in the hidden arguments
+	kernarg, size := m.memory.Near(m.dispatch.Kernarg), uint64(m.descriptor.kernargBytes)
+	switch start := m.dispatch.Hidden - m.dispatch.Kernarg + apertures; {
+	case size == 0 || size >= uint64(len(kernarg.Data)):
+	case m.rules.apertureRegisters:
+		kernarg.Data = kernarg.Data[:size]
+	case size < start:
+		exec.FillGarbage(kernarg.Data[size:start])
+	}
+}
+
 // The private segments lie side by side from scratchBase. It is placed, and the first wave's offset is
 // not zero, so that code faults if it leaves out the offset or the carry from adding it.
 const (

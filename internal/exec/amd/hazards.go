@@ -106,8 +106,7 @@ type hazardFacts struct {
 	affected   []isa.Range // by the event
 	waitStates uint64
 
-	clause    unit // of the soft clauses that it can be in; zero if none
-	explicit  []isa.Range
+	member    *clauseMember // nil unless it may be replayed
 	meetsVCCZ bool
 }
 
@@ -153,7 +152,7 @@ func (m *machine) findHazards(in *inst) {
 		in.waitStates += uint64(in.Imm & 15)
 	}
 	if m.object.replay && (in.unit == scalarMemoryUnit || in.unit == vectorMemoryUnit) {
-		in.clause, in.explicit = in.unit, in.sourcesIf(true, isa.SGPR|isa.VGPR)
+		in.member = &clauseMember{setOf(in.sourcesIf(true, isa.SGPR|isa.VGPR)), setOf(in.writes)}
 	}
 	in.meetsVCCZ = in.Op == isa.SCbranchVccz || in.Op == isa.SCbranchVccnz ||
 		slices.ContainsFunc(in.writes, vcc.Overlaps) || in.unit == scalarMemoryUnit && m.rules.loadsCorruptVCCZ
@@ -179,7 +178,7 @@ func (w *wave) checkHazards(in *inst) error {
 			return err
 		}
 	}
-	if in.clause == 0 {
+	if in.member == nil {
 		s.clause.unit = 0
 		return nil
 	}

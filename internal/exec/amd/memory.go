@@ -2,21 +2,15 @@ package amd
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
-	"github.com/simtc/simtc/internal/target"
 )
 
 // A vector memory instruction first gives each lane a generic address (address.go). The rest is the
 // same for all of them, and is here: find the segment, check the bounds, and move the data.
-
-// gdsAperture extends generic addresses to the global data share. No flat instruction reaches it.
-const gdsAperture = exec.PrivateAperture + exec.SharedAperture
 
 // A transfer is what a memory instruction moves in each lane.
 type transfer struct {
@@ -90,118 +84,103 @@ func (m *machine) compileMemory(in *inst) error {
 	return nil
 }
 
-// A segment is the run of memory that some lanes of an instruction fall in.
-type segment struct {
-	base, size uint64
-	data       []byte
-	laneStride uint64 // of private memory
-	alignment  uint64
-}
-
-// segmentAt finds the segment for an access, which must be in bounds.
-func (w *wave) segmentAt(in *inst, address, size uint64) (segment, error) {
-	t := in.transfer
-	aperture, offset := exec.Aperture(address)
-	s, name := segment{base: aperture, alignment: 1}, ""
-	switch {
-	case aperture == exec.SharedAperture:
-		s.data, s.size, name = w.shared, uint64(len(w.shared)), "shared memory"
-	case aperture == gdsAperture:
-		s.data, s.size, name = w.gds, uint64(len(w.gds)), "GDS"
-	case aperture == exec.PrivateAperture && in.Op.Is(isa.Atomic):
-		return s, errors.New("atomics cannot work on private memory")
-	case aperture == exec.PrivateAperture:
-		s.data, s.size, name = w.private, uint64(w.descriptor.privateBytes), "private memory"
-		s.laneStride = s.size
-	case w.memory.Bytes(address, size, t.access) == nil:
-		return s, w.memory.Refusal(address, size, t.access)
-	default:
-		r := w.memory.Near(address)
-		skip := choose(t.access == exec.Read, 0, r.ReadOnly)
-		s.base, s.data, s.size = r.Base+skip, r.Data[skip:], uint64(len(r.Data))-skip
-	}
-	if name != "" && uint64(offset)+size > s.size {
-		return s, exec.OutOfBounds(name, int(s.size), int64(int32(offset)), size, t.access)
-	}
-	switch {
-	case in.Op.Is(isa.Atomic):
-		s.alignment = size
-	case name == "" && w.chip.Has(target.UnalignedAccess), name != "" && w.rules.unalignedSegments:
-	case in.unit == sharedUnit:
-		s.alignment = choose(size == 12, 16, size)
-	default:
-		s.alignment = min(size, 4)
-	}
-	if address%s.alignment != 0 {
-		return s, fmt.Errorf("the address %#x is not aligned to %d bytes", choose(name == "", address, uint64(offset)), s.alignment)
-	}
-	return s, nil
-}
-
 // move transfers size bytes in each active lane, between the machine's addresses and registers.
 func (w *wave) move(in *inst, active exec.Mask, size uint64, result, data isa.Operand) error {
-	var s segment
-	isLoad, isStore := in.Op.Is(isa.Load), in.Op.Is(isa.Store)
-	for lane := range active.Lanes {
-		address := w.addresses[lane]
-		offset := address - s.base
-		if offset > s.size || size > s.size-offset || address&(s.alignment-1) != 0 {
-			var err error
-			if s, err = w.segmentAt(in, address, size); err != nil {
-				if w.loadTriple(in, lane, result) {
-					continue
-				}
-				return laneError{err, lane}
+	for active != 0 {
+		first := active.First()
+		s, err := w.segmentAt(in, w.addresses[first], size)
+		if err != nil {
+			if !w.loadTriple(in, first, result) {
+				return laneError{err, first}
 			}
-			offset = address - s.base
+			active &= active - 1
+			continue
 		}
-		bytes := s.data[uint64(lane)*s.laneStride+offset:][:size]
-		switch {
-		case s.base == exec.PrivateAperture:
-			for dword := offset / 4; dword <= (offset+size-1)/4; dword++ {
-				w.footprint.AddGlobal(s.base+4*(dword*waveSize+uint64(lane)), 4)
-			}
-		case s.base >= exec.SharedAperture:
-			w.footprint.AddShared(offset, size)
-		default:
-			w.footprint.AddGlobal(address, size)
-			if !isLoad {
-				w.scalarCache.beforeWrite(&w.memory, address, size)
+		inside := active
+		for lane := range active.Lanes {
+			if address := w.addresses[lane]; address-s.base > s.size-size || address&(s.alignment-1) != 0 {
+				inside &^= 1 << lane
 			}
 		}
+		active &^= inside
+		w.touch(in, &s, inside, size)
 		switch {
-		case isLoad:
-			w.load(in.transfer, bytes, result, lane)
-		case isStore:
-			w.store(in.transfer, bytes, data, lane)
+		case in.Op.Is(isa.Load):
+			w.load(in.transfer, &s, inside, size, result)
+		case in.Op.Is(isa.Store):
+			w.store(in.transfer, &s, inside, size, data)
 		default:
-			w.update(in, bytes, result, data, lane)
+			for lane := range inside.Lanes {
+				w.update(in, s.at(lane, w.addresses[lane])[:size], result, data, lane)
+			}
 		}
 	}
 	return nil
 }
 
-func (w *wave) load(t *transfer, bytes []byte, to isa.Operand, lane int) {
-	if len(bytes) >= 4 {
-		for ; len(bytes) >= 4; to, bytes = to+1, bytes[4:] {
-			w.vgpr(to)[lane] = binary.LittleEndian.Uint32(bytes)
+// touch tells the counters and the scalar cache of an access.
+func (w *wave) touch(in *inst, s *segment, inside exec.Mask, size uint64) {
+	switch {
+	case s.base == exec.PrivateAperture:
+		for lane := range inside.Lanes {
+			offset := w.addresses[lane] - s.base
+			for dword := offset / 4; 4*dword < offset+size; dword++ {
+				w.footprint.AddGlobal(s.base+4*(dword*waveSize+uint64(lane)), 4)
+			}
 		}
-		return
-	}
-	value := uint32(t.value.of(getUint(bytes)))
-	if t.place.bits != 0 {
-		setBits(&w.vgpr(to)[lane], uint32(t.place.offset), 16, value)
-	} else {
-		w.vgpr(to)[lane] = value
+	case s.base >= exec.SharedAperture:
+		var previous uint64
+		for lane := range inside.Lanes {
+			if address := w.addresses[lane]; address != previous {
+				w.footprint.AddShared(address-s.base, size)
+				previous = address
+			}
+		}
+	default:
+		for lane := range inside.Lanes {
+			w.footprint.AddGlobal(w.addresses[lane], size)
+			if in.transfer.access != exec.Read {
+				w.scalarCache.beforeWrite(&w.memory, w.addresses[lane], size)
+			}
+		}
 	}
 }
 
-func (w *wave) store(t *transfer, bytes []byte, from isa.Operand, lane int) {
-	if len(bytes) < 4 {
-		putUint(bytes, t.value.of(uint64(w.vgpr(from)[lane])))
+func (w *wave) load(t *transfer, s *segment, inside exec.Mask, size uint64, to isa.Operand) {
+	if size < 4 {
+		for lane := range inside.Lanes {
+			t.setPart(&w.vgpr(to)[lane], getUint(s.at(lane, w.addresses[lane])[:size]))
+		}
 	}
-	for ; len(bytes) >= 4; from, bytes = from+1, bytes[4:] {
-		binary.LittleEndian.PutUint32(bytes, w.vgpr(from)[lane])
+	for dword := range size / 4 {
+		register := w.vgpr(to + isa.Operand(dword))
+		for lane := range inside.Lanes {
+			register[lane] = binary.LittleEndian.Uint32(s.at(lane, w.addresses[lane]+4*dword))
+		}
+	}
+}
+
+// setPart puts up to a dword from memory in a register.
+func (t *transfer) setPart(register *uint32, loaded uint64) {
+	if value := uint32(t.value.of(loaded)); t.place.bits != 0 {
+		setBits(register, uint32(t.place.offset), 16, value)
+	} else {
+		*register = value
+	}
+}
+
+// store goes lane by lane, so that where lanes collide one of them wins whole.
+func (w *wave) store(t *transfer, s *segment, inside exec.Mask, size uint64, from isa.Operand) {
+	registers := w.v[from-isa.V0:][:(size+3)/4]
+	for lane := range inside.Lanes {
+		bytes := s.at(lane, w.addresses[lane])[:size]
+		if size < 4 {
+			putUint(bytes, t.value.of(uint64(registers[0][lane])))
+			continue
+		}
+		for i := range registers {
+			binary.LittleEndian.PutUint32(bytes[4*i:], registers[i][lane])
+		}
 	}
 }
 
@@ -213,7 +192,7 @@ func (w *wave) loadTriple(in *inst, lane int, result isa.Operand) bool {
 	if !w.rules.loadsWidenTriples || !in.Op.Is(isa.Load) || in.transfer.size != 16 || address%8 != 0 || bytes == nil {
 		return false
 	}
-	w.load(in.transfer, bytes, result, lane)
+	w.load(in.transfer, &segment{base: address, data: bytes}, 1<<lane, 12, result)
 	w.vgpr(result + 3)[lane] = exec.Garbage(uint32(lane))
 	return true
 }

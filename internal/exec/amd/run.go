@@ -43,6 +43,7 @@ type machine struct {
 	operands  [3]values
 	results   [2]values
 	addresses values
+	spare     [4]lanes
 	footprint exec.Footprint
 }
 
@@ -86,9 +87,7 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 	if m.dispatch, err = launch.Dispatch(&k.Kernel, &m.memory, o.version); err != nil {
 		return nil, err
 	}
-	if kernarg := m.memory.Near(m.dispatch.Kernarg); d.kernargBytes != 0 {
-		kernarg.Data = kernarg.Data[:min(uint64(len(kernarg.Data)), uint64(d.kernargBytes))]
-	}
+	m.trimKernarg()
 	m.shared = make([]byte, m.dispatch.SharedBytes)
 	m.waves = make([]wave, (launch.Block.Count()+waveSize-1)/waveSize)
 	if m.residentGroups() == 0 {

@@ -28,6 +28,9 @@ type vectorResult struct {
 
 func (m *machine) compileVector(in *inst) error {
 	name := parseMnemonic(in.Op)
+	if dst := in.Op.Info().Dst; dst.Dwords > 2 || dst.Type == isa.I64 && in.Mods&isa.Clamp != 0 {
+		return errNoSemantics
+	}
 	in.run, in.operations = (*wave).runVector, make([]operation, 1+bit(name.packed))
 	for half := range in.operations {
 		op := &in.operations[half]
@@ -44,6 +47,9 @@ func (m *machine) compileVector(in *inst) error {
 			op.sources = append(op.sources, s)
 		}
 		m.placeResult(in, op, name, half == 1)
+	}
+	if hasShortcut(in) {
+		in.run = (*wave).runShortcut
 	}
 	return nil
 }
@@ -137,8 +143,5 @@ func (m *machine) placeResult(in *inst, op *operation, name mnemonic, highHalf b
 	}
 	if keeps {
 		op.keep = ^uint32(lowBits(uint64(op.place.bits)) << op.place.offset)
-	}
-	if op.resultFormat == 0 && in.Mods&isa.Clamp != 0 && op.Format == 0 {
-		op.result.bits = bitsOf(info.Dst.Type)
 	}
 }

@@ -47,13 +47,8 @@ func (w *wave) flushes(rule denormalRule, f softfloat.Format, keep uint32) bool 
 // readSources fills the machine's operands, and returns the lanes that DPP leaves active.
 func (w *wave) readSources(in *inst, op *operation, active exec.Mask) exec.Mask {
 	first, end := span(active)
-	for i := range w.operands {
-		xs := &w.operands[i]
-		if i >= len(op.sources) {
-			clear(xs[first:end])
-			continue
-		}
-		s := &op.sources[i]
+	for i := range op.sources {
+		s, xs := &op.sources[i], &w.operands[i]
 		if i == 0 && in.Mods&isa.DPP != 0 {
 			active = w.gatherNeighbours(in, xs, active)
 		} else {
@@ -64,10 +59,17 @@ func (w *wave) readSources(in *inst, op *operation, active exec.Mask) exec.Mask 
 	return active
 }
 
+// zeros stands for the operands that an instruction does not have.
+var zeros values
+
 func (w *wave) compute(in *inst, op *operation, out *values, active exec.Mask) (carries exec.Mask) {
 	t, fn := &op.alu, op.fn
 	t.rounding, t.ieee = softfloat.Rounding(w.floatMode(roundingField, op.resultFormat)), w.mode&ieeeMode != 0
-	a, b, c := &w.operands[0], &w.operands[1], &w.operands[2]
+	args := [3]*values{&zeros, &zeros, &zeros}
+	for i := range op.sources {
+		args[i] = &w.operands[i]
+	}
+	a, b, c := args[0], args[1], args[2]
 	if in.Op.Info().Carry.Dwords == 0 && !in.Op.Is(isa.ReadsVCC) {
 		for i := range active.Lanes {
 			t.lane = uint64(i)
@@ -110,7 +112,7 @@ func (w *wave) finish(in *inst, op *operation, xs []uint64) {
 		case f != 0 && (w.mode&dx10ClampMode != 0 || !f.IsNaN(x)):
 			xs[i] = f.Min(f.Max(x, 0), f.One())
 		case f == 0 && op.Format == 0:
-			xs[i] = op.result.saturate(x)
+			xs[i] = numberType{op.result.kind, bitsOf(in.Op.Info().Dst.Type)}.saturate(x)
 		}
 	}
 }

@@ -29,6 +29,7 @@ type pending struct {
 type waitState struct {
 	counters [isa.NumCounters]struct{ inOrder, anyOrder []pending }
 	owners   [isa.NumOperands]owners
+	owned    int // the sum of those
 }
 
 // owners counts, in 16 bits for each counter, the pending instructions that own a register.
@@ -43,6 +44,7 @@ func (s *waitState) reset() {
 }
 
 func (s *waitState) own(c isa.Counter, r isa.Range, delta int) {
+	s.owned += delta * int(r.Count)
 	for o := r.First; o < r.End(); o++ {
 		s.owners[o] += owners(delta) << (16 * c)
 	}
@@ -118,6 +120,9 @@ func (w *wave) hold(in *inst, c isa.Counter, order ordering, registers isa.Range
 // checkWaits faults on a register that a memory instruction still owns. An owner under expcnt only has
 // yet to read it. The result of a memory instruction is checked when it is issued.
 func (w *wave) checkWaits(in *inst) error {
+	if w.waits.owned == 0 {
+		return nil
+	}
 	if err := w.checkOwners(in.reads, ^ownersOf(isa.ExpCount), "read"); err != nil || in.unit >= scalarMemoryUnit {
 		return err
 	}

@@ -1,0 +1,102 @@
+// Package run launches GPU kernels from Go, without a GPU.
+//
+// [Emulate] loads compiled code and [Interpret] loads LLVM IR. Both give a [Module], whose kernels work
+// in place on Go slices. A kernel that goes out of bounds or never ends gets a [Fault]; it cannot harm
+// the process.
+package run
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/exec/amd"
+	"github.com/simtc/simtc/internal/exec/interp"
+	"github.com/simtc/simtc/internal/ir/text"
+)
+
+// A Module is a loaded program. It is safe for concurrent use, by launches that write to no common buffer.
+type Module interface {
+	// Launch runs a kernel and waits until it ends or the context is done. The program's variables start
+	// each launch with their initial values.
+	Launch(ctx context.Context, launch Launch) (Stats, error)
+
+	// Chip returns the name of the chip that the program is compiled for, or "" if it is interpreted.
+	Chip() string
+}
+
+// A Dim is a size along x, y and z. A y or z of zero counts as one, so Dim{64} is a row of 64.
+type Dim [3]uint32
+
+// A Launch is one run of a kernel.
+type Launch struct {
+	Kernel      string // may be empty if the program has only one
+	Grid        Dim    // in work-groups
+	Block       Dim    // in threads
+	SharedBytes uint32 // dynamic shared memory
+	Args        []Arg
+
+	// MaxSteps is the number of wave instructions after which the launch fails with ErrStepLimit.
+	// Zero means DefaultMaxSteps.
+	MaxSteps uint64
+}
+
+// DefaultMaxSteps is the step limit of a launch that sets none.
+const DefaultMaxSteps = exec.DefaultMaxSteps
+
+// ErrStepLimit is the cause of the [Fault] of a kernel that runs for too long.
+var ErrStepLimit = exec.ErrStepLimit
+
+// Stats counts what a launch did: Instructions (one for each wave that runs one), Cycles (modelled, never
+// measured), the instructions by class, memory Sectors and BankConflicts.
+type Stats = exec.Stats
+
+// A Fault is the error of a kernel that did something wrong. It names the Function, the Instruction, the
+// work-Group and the Thread, and wraps the cause.
+type Fault = exec.Fault
+
+// IsCompiled reports whether a file is for [Emulate], and not for [Interpret] or the compiler.
+func IsCompiled(program []byte) bool { return amd.IsObject(program) }
+
+// Emulate loads an AMD code object, linked or relocatable, from any compiler.
+func Emulate(program []byte) (Module, error) {
+	if !IsCompiled(program) {
+		return nil, errors.New("the program is not a code object")
+	}
+	object, err := amd.Load(bytes.Clone(program))
+	if err != nil {
+		return nil, err
+	}
+	return &module{chip: object.Chip.Name, run: object.Run}, nil
+}
+
+// Interpret loads LLVM IR for either vendor, to run it as it is. The name is for messages.
+func Interpret(name string, source []byte) (Module, error) {
+	m, err := text.Read(name, bytes.Clone(source), text.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.Run(ctx, m, l) }}, nil
+}
+
+// A module is a program on an emulator or the interpreter.
+type module struct {
+	chip string
+	run  func(context.Context, exec.Launch) (Stats, error)
+}
+
+func (m *module) Chip() string { return m.chip }
+
+func (m *module) Launch(ctx context.Context, launch Launch) (Stats, error) {
+	args := make([]exec.Arg, len(launch.Args))
+	for i, a := range launch.Args {
+		args[i] = a.arg
+	}
+	return m.run(ctx, exec.Launch{
+		Kernel: launch.Kernel, Grid: launch.Grid.filled(), Block: launch.Block.filled(),
+		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps,
+	})
+}
+
+func (d Dim) filled() exec.Dim { return exec.Dim{d[0], max(d[1], 1), max(d[2], 1)} }

@@ -1,0 +1,74 @@
+package run_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+	"testing"
+
+	"github.com/simtc/simtc/internal/amdgpu/amdtest"
+	"github.com/simtc/simtc/run"
+)
+
+const scale = `
+target triple = "amdgcn-amd-amdhsa"
+declare i32 @llvm.amdgcn.workitem.id.x()
+define amdgpu_kernel void @scale(ptr addrspace(1) %data, float %factor) {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %p = getelementptr float, ptr addrspace(1) %data, i32 %i
+  %x = load float, ptr addrspace(1) %p
+  %y = fmul float %x, %factor
+  store float %y, ptr addrspace(1) %p
+  ret void
+}`
+
+func Example() {
+	module, err := run.Interpret("scale.ll", []byte(scale))
+	if err != nil {
+		log.Fatal(err)
+	}
+	data := []float32{1, 2, 3, 4}
+	launch := run.Launch{Grid: run.Dim{1}, Block: run.Dim{4}, Args: []run.Arg{run.Buffer(data), run.Value(float32(1.5))}}
+	if _, err := module.Launch(context.Background(), launch); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(data)
+	// Output: [1.5 3 4.5 6]
+}
+
+func TestModulesBehaveAlike(t *testing.T) {
+	for chip, load := range map[string]func(*testing.T) (run.Module, error){
+		"": func(*testing.T) (run.Module, error) { return run.Interpret("scale.ll", []byte(scale)) },
+		"gfx900": func(t *testing.T) (run.Module, error) {
+			return run.Emulate(amdtest.Run(t, []byte(scale), "llc-22", "-mcpu=gfx900", "-filetype=obj"))
+		},
+	} {
+		t.Run(chip, func(t *testing.T) {
+			module, err := load(t)
+			if err != nil || module.Chip() != chip {
+				t.Fatal(module, err)
+			}
+			data := []float32{1, 2, 3}
+			launch := run.Launch{Grid: run.Dim{1}, Block: run.Dim{3}, Args: []run.Arg{run.Buffer(data), run.Value(float32(2))}}
+			if stats, err := module.Launch(t.Context(), launch); err != nil || stats.Cycles == 0 || !slices.Equal(data, []float32{2, 4, 6}) {
+				t.Errorf("got %v, %+v, %v", data, stats, err)
+			}
+
+			var fault *run.Fault
+			launch.Block = run.Dim{4}
+			if _, err := module.Launch(t.Context(), launch); !errors.As(err, &fault) || fault.Thread[0] != 3 || fault.Function != "scale" {
+				t.Errorf("want a fault of thread 3, got %v", err)
+			}
+			launch.MaxSteps = 1
+			if _, err := module.Launch(t.Context(), launch); !errors.Is(err, run.ErrStepLimit) {
+				t.Errorf("want the step limit, got %v", err)
+			}
+			launch.Args[1] = run.Value(2.0)
+			if _, err := module.Launch(t.Context(), launch); err == nil || errors.As(err, &fault) {
+				t.Errorf("a double for a float must be refused before the launch, got %v", err)
+			}
+		})
+	}
+}
