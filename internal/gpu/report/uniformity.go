@@ -55,16 +55,13 @@ func (p *printer) printf(format string, args ...any) {
 	fmt.Fprintf(&p.out, format, args...)
 }
 
-// isMarked leaves out ret, by which no lanes part.
-func (p *printer) isMarked(v *ir.Value) bool { return p.Divergent(v) && v.Op != ir.OpRet }
-
 func (p *printer) anyDivergent(values []*ir.Value) bool {
-	return slices.ContainsFunc(values, p.isMarked)
+	return slices.ContainsFunc(values, p.Divergent)
 }
 
 func (p *printer) value(v *ir.Value) {
 	mark := ""
-	if p.isMarked(v) {
+	if p.Divergent(v) {
 		mark = "DIVERGENT:"
 	}
 	p.printf("%12s %s\n", mark, p.listing.Value(v))

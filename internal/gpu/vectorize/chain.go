@@ -96,10 +96,7 @@ func (z *Vectorizer) mergeGroup(group []*access) {
 
 // grow makes the longest chain from first in which all can reach one position.
 func (z *Vectorizer) grow(first *access, rest []*access) {
-	limit := int64(target.MaxAccessBytes)
-	if z.mayBeScalar(first) {
-		limit = target.MaxScalarLoadBytes
-	}
+	limit := z.widest(first.Value)
 	z.chain = append(z.chain[:0], first)
 	for last, anchor := first, first; ; {
 		// Of several accesses at the next offset, only the nearest on each side need be tried.
@@ -128,9 +125,17 @@ func (z *Vectorizer) canJoin(a, anchor *access) bool {
 	return !slices.ContainsFunc(z.chain, func(member *access) bool { return !z.canReach(member, a) })
 }
 
-func (z *Vectorizer) mayBeScalar(a *access) bool {
-	space := a.Args[0].Type.Space()
-	return a.Op == ir.OpLoad && z.chip.Vendor == target.AMD && a.elemBits >= 32 && (space == ir.GlobalSpace || space == ir.Constant || space == ir.Constant32)
+// widest returns the most bytes that an access could grow to.
+func (z *Vectorizer) widest(v *ir.Value) int64 {
+	space := v.Args[0].Type.Space()
+	if v.Op == ir.OpLoad && z.chip.Vendor == target.AMD && v.Type.Bits() >= 32 && (space == ir.GlobalSpace || space == ir.Constant || space == ir.Constant32) {
+		return target.MaxScalarLoadBytes
+	}
+	bytes := uint64(target.MaxAccessBytes)
+	for !z.chip.CanAccess(uint32(space), bytes, bytes) {
+		bytes /= 2
+	}
+	return int64(bytes)
 }
 
 // alignFor returns the alignment with which a chain can be one access, if there is one.

@@ -112,6 +112,9 @@ func (z *Vectorizer) locate() {
 			continue
 		}
 		t := a.AccessType()
+		if int64(t.TotalBits()/8) >= z.widest(a.Value) {
+			continue
+		}
 		a.Place, a.size, a.elemBits = z.set.Place(a.Args[0]), int32(t.TotalBits()/8), int32(t.Bits())
 		if z.set.Address(a.Args[0]).Base.Op == ir.OpSelect {
 			z.relateSelect(a)
