@@ -46,6 +46,8 @@ const (
 	MadMix                               // v_mad_mix: an unfused multiply-add of floats and halves
 	FMAMix                               // v_fma_mix: a fused one
 	DotProducts                          // v_dot*, and with them v_fmac_f32 and v_xnor_b32
+	SRAMECC                              // registers and LDS can be protected by error-correcting codes
+	FixedSGPRs                           // every kernel must ask for 96 scalar registers, to avoid a fault in their initialization
 	WidePrivate                          // a private access can be wider than 4 bytes: the lanes are not interleaved by words
 )
 
@@ -55,6 +57,7 @@ type Chip struct {
 	Vendor      Vendor
 	Generation  Generation // AMD only
 	Machine     uint8      // AMD only: EF_AMDGPU_MACH, its number in the header of a code object
+	Processor   string     // AMD only: its gfx name, if Name is not that
 	SM          int        // NVIDIA only: the compute capability, as in the name
 	PTX         int        // NVIDIA only: the lowest version of PTX that has the chip, times 10
 	WaveSize    int

@@ -12,16 +12,17 @@ import (
 
 // Chips returns a chip for each instruction set, with the features that bear on its machine code.
 func Chips() []*target.Chip {
-	chip := func(name string, generation target.Generation, features target.Features) *target.Chip {
-		return &target.Chip{Name: name, Vendor: target.AMD, Generation: generation, WaveSize: 64, Features: features}
+	chip := func(name, processor string, machine uint8, generation target.Generation, features target.Features) *target.Chip {
+		return &target.Chip{Name: name, Processor: processor, Machine: machine, Vendor: target.AMD,
+			Generation: generation, WaveSize: 64, SharedBytes: 32 << 10, Features: features}
 	}
 	return []*target.Chip{
-		chip("tahiti", target.GFX6, 0),
-		chip("bonaire", target.GFX7, target.FlatAddresses),
-		chip("tonga", target.GFX8, target.FlatAddresses),
-		chip("gfx803", target.GFX8, target.FlatAddresses),
+		chip("tahiti", "gfx600", 0x20, target.GFX6, 0),
+		chip("bonaire", "gfx704", 0x26, target.GFX7, target.FlatAddresses),
+		chip("tonga", "gfx802", 0x29, target.GFX8, target.FlatAddresses|target.FixedSGPRs),
+		chip("gfx803", "", 0x2a, target.GFX8, target.FlatAddresses),
 		target.Lookup("gfx900"),
-		chip("gfx906", target.GFX9, target.FlatAddresses|target.XNACK|target.FMAMix|target.DotProducts),
+		chip("gfx906", "", 0x2f, target.GFX9, target.FlatAddresses|target.XNACK|target.SRAMECC|target.FMAMix|target.DotProducts),
 	}
 }
 
@@ -33,7 +34,7 @@ func Run(t testing.TB, input []byte, tool string, args ...string) []byte {
 	command.Stdin, command.Stderr = bytes.NewReader(input), &complaints
 	output, err := command.Output()
 	if err != nil || complaints.Len() > 0 {
-		t.Fatalf("%s: %v\n%.*s", tool, err, 1<<20, &complaints)
+		t.Fatalf("%s: %v\n%s", tool, err, &complaints)
 	}
 	return output
 }

@@ -38,11 +38,25 @@ type Kernel struct {
 	FlushFloat, FlushDoubleAndHalf bool // denormals, in inputs and results
 
 	Args             []Arg
-	HiddenArgs       bool // the hidden arguments follow Args, aligned to eight bytes
+	HiddenArgs       bool     // the hidden arguments follow Args, aligned to eight bytes
+	Services         Services // the hidden arguments that the runtime sets only on request
 	MaxWorkgroupSize uint32
 	WorkgroupSize    [3]uint32 // the required size, or zero
 	UniformGroups    bool      // the grid must be a whole number of work-groups
 }
+
+// Services is a set of the things that the runtime can set up for a kernel.
+type Services uint8
+
+// The services (AMDGPUUsage, "Code Object V5 Metadata").
+const (
+	PrintfBuffer Services = 1 << iota
+	HostcallBuffer
+	MultigridSync
+	Heap
+	DefaultQueue
+	CompletionAction
+)
 
 // An ArgKind says how the runtime fills an argument in.
 type ArgKind uint8

@@ -10,6 +10,9 @@ import (
 type Program struct {
 	Chip    *target.Chip
 	Symbols []Symbol // a Reference is to an index here; an entry with no Kind is left out
+
+	// Standalone says that the program is linked by itself, so that nothing can take the place of a symbol.
+	Standalone bool
 }
 
 // A SymbolKind says what a symbol stands for.
@@ -82,9 +85,25 @@ type Func struct {
 	// FarJump is a pair of scalar registers that nothing else uses, for branches beyond the reach of
 	// s_branch. It is isa.Off in a function too short to have any.
 	FarJump isa.Operand
+
+	Code *Code // set by Encode
 }
 
 // A Block is a run of instructions that is entered at the top.
 type Block struct {
 	Insts []isa.Inst
+}
+
+// Branches returns the branches that end the block.
+func (b Block) Branches() []isa.Inst {
+	first := len(b.Insts)
+	for first > 0 && b.Insts[first-1].Op.Is(isa.Branch) {
+		first--
+	}
+	return b.Insts[first:]
+}
+
+// FallsThrough reports whether control can run off the end of the block.
+func (b Block) FallsThrough() bool {
+	return len(b.Insts) == 0 || !b.Insts[len(b.Insts)-1].Op.Is(isa.Ends)
 }

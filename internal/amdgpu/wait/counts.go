@@ -1,0 +1,152 @@
+package wait
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/target"
+)
+
+type blockState struct {
+	flags   flags // on entry, over all paths
+	pending []pendingRegister
+	settled bool   // edits is for this entry state
+	edits   []edit // in order
+}
+
+// An edit is what goes before an instruction, or at the end of a block.
+type edit struct {
+	before      int32
+	waits       isa.Waits
+	refreshVCCZ bool
+}
+
+func (e edit) apply(code []isa.Inst, chip *target.Chip) []isa.Inst {
+	if e.waits != noWaits {
+		code = append(code, isa.Inst{Op: isa.SWaitcnt, Imm: e.waits.Imm(chip)})
+	}
+	if e.refreshVCCZ {
+		code = append(code, isa.Inst{Op: isa.SMovB64, Dst: isa.VCC, Src: [4]isa.Operand{isa.VCC}})
+	}
+	return code
+}
+
+// findWaits settles the edits of every block. More that is pending on entry can mean less on exit, for
+// it causes waits; so entry states only ever grow, which bounds the number of sweeps.
+func (w *Inserter) findWaits() {
+	w.blocks, w.pending, w.edits = resize(w.blocks, len(w.f.Blocks)), w.pending[:0], w.edits[:0]
+	w.board = scoreboard{limits: isa.CounterLimits(w.chip), holds: w.board.holds}
+	if w.f.Kernel == nil && len(w.blocks) > 0 {
+		w.blocks[0].flags = outstanding<<isa.NumCounters - 1 // the caller's operations
+	}
+	for again := true; again; {
+		again = false
+		for b := range w.blocks {
+			if !w.blocks[b].settled {
+				w.visit(b)
+				again = w.propagate(b) || again
+			}
+		}
+	}
+}
+
+func (w *Inserter) visit(b int) {
+	state, insts, firstEdit := &w.blocks[b], w.f.Blocks[b].Insts, len(w.edits)
+	w.board.enter(state.flags, state.pending)
+	requested := noWaits
+	if b == 0 && w.f.Kernel == nil {
+		requested = isa.Waits{} // by convention a callee waits, and its caller does not
+	}
+	for i := range insts {
+		in := &insts[i]
+		if in.Op == isa.SWaitcnt {
+			requested = strongest(requested, in.Waits(w.chip))
+			continue
+		}
+		e := edit{int32(i), w.needs(in, requested), w.testsStaleVCCZ(in)}
+		if e.waits != noWaits || e.refreshVCCZ {
+			w.addEdit(e)
+		}
+		w.issue(in)
+		requested = noWaits
+	}
+	w.addEdit(edit{before: int32(len(insts)), waits: w.loopNeeds(b, requested)})
+	state.edits, state.settled = w.edits[firstEdit:], true
+}
+
+func (w *Inserter) addEdit(e edit) {
+	if e.refreshVCCZ {
+		w.board.flags &^= staleVCCZ
+		if w.scalarLoadsSpoilVCCZ() {
+			e.waits[isa.LGKMCount] = 0
+		}
+	}
+	if e.waits = w.board.wait(e.waits); e.waits != noWaits || e.refreshVCCZ {
+		w.edits = append(w.edits, e)
+	}
+}
+
+// loopNeeds adds, for a block that runs into an innermost loop, the waits for the results that the loop
+// uses. Inside the loop they would also wait, in every iteration, for operations of the one before.
+func (w *Inserter) loopNeeds(b int, waits isa.Waits) isa.Waits {
+	block := w.f.Blocks[b]
+	if b+1 == len(w.blocks) || w.graph.nodes[b+1].loopEnd == 0 || !block.FallsThrough() || len(block.Branches()) > 0 {
+		return waits
+	}
+	for _, body := range w.f.Blocks[b+1 : w.graph.nodes[b+1].loopEnd] {
+		for i := range body.Insts {
+			waits = w.registerNeeds(&body.Insts[i], waits)
+		}
+	}
+	return waits
+}
+
+// propagate adds the state at the end of a block to those of its successors. It reports whether that
+// unsettled a block that the sweep has passed.
+func (w *Inserter) propagate(b int) (again bool) {
+	start := len(w.pending)
+	w.pending = w.board.appendPending(w.pending)
+	pending := w.pending[start:]
+	for _, branch := range w.f.Blocks[b].Branches() {
+		again = w.join(&w.blocks[branch.Imm], pending) && int(branch.Imm) <= b || again
+	}
+	if w.f.Blocks[b].FallsThrough() && b+1 < len(w.blocks) {
+		w.join(&w.blocks[b+1], pending)
+	}
+	return again
+}
+
+func (w *Inserter) join(state *blockState, pending []pendingRegister) (changed bool) {
+	changed = w.board.flags&^state.flags != 0
+	state.flags |= w.board.flags
+	switch {
+	case len(pending) == 0:
+	case len(state.pending) == 0:
+		state.pending, changed = pending, true
+	default:
+		changed = w.merge(state, pending) || changed
+	}
+	state.settled = state.settled && !changed
+	return changed
+}
+
+// merge makes state.pending the union of itself and more, with the fewer later operations of the two.
+func (w *Inserter) merge(state *blockState, more []pendingRegister) (changed bool) {
+	start := len(w.pending)
+	w.pending = append(w.pending, state.pending...)
+	for i, p := range state.pending {
+		w.place[p.register][p.counter] = uint16(i)
+	}
+	for _, p := range more {
+		i := int(w.place[p.register][p.counter]) // may be left over from another list
+		if i >= len(state.pending) || state.pending[i].register != p.register || state.pending[i].counter != p.counter {
+			w.pending, changed = append(w.pending, p), true
+		} else if p.later < state.pending[i].later {
+			w.pending[start+i], changed = p, true
+		}
+	}
+	if changed {
+		state.pending = w.pending[start:]
+	} else {
+		w.pending = w.pending[:start]
+	}
+	return changed
+}
