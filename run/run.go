@@ -8,11 +8,13 @@ package run
 import (
 	"bytes"
 	"context"
-	"errors"
+	"fmt"
+	"io"
 
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/amd"
 	"github.com/simtc/simtc/internal/exec/interp"
+	"github.com/simtc/simtc/internal/exec/ptx"
 	"github.com/simtc/simtc/internal/ir/text"
 )
 
@@ -36,6 +38,7 @@ type Launch struct {
 	Block       Dim    // in threads
 	SharedBytes uint32 // dynamic shared memory
 	Args        []Arg
+	Output      io.Writer // for what the kernel prints; may be nil
 
 	// MaxSteps is the number of wave instructions after which the launch fails with ErrStepLimit.
 	// Zero means DefaultMaxSteps.
@@ -57,18 +60,25 @@ type Stats = exec.Stats
 type Fault = exec.Fault
 
 // IsCompiled reports whether a file is for [Emulate], and not for [Interpret] or the compiler.
-func IsCompiled(program []byte) bool { return amd.IsObject(program) }
+func IsCompiled(program []byte) bool { return amd.IsObject(program) || ptx.IsPTX(program) }
 
-// Emulate loads an AMD code object, linked or relocatable, from any compiler.
-func Emulate(program []byte) (Module, error) {
-	if !IsCompiled(program) {
-		return nil, errors.New("the program is not a code object")
+// Emulate loads PTX or an AMD code object, linked or relocatable, from any compiler. The name is for messages.
+func Emulate(name string, program []byte) (Module, error) {
+	switch {
+	case amd.IsObject(program):
+		object, err := amd.Load(bytes.Clone(program))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return &module{object.Chip.Name, object.Run}, nil
+	case ptx.IsPTX(program):
+		loaded, err := ptx.Load(name, bytes.Clone(program))
+		if err != nil {
+			return nil, err
+		}
+		return &module{loaded.Target, loaded.Run}, nil
 	}
-	object, err := amd.Load(bytes.Clone(program))
-	if err != nil {
-		return nil, err
-	}
-	return &module{chip: object.Chip.Name, run: object.Run}, nil
+	return nil, fmt.Errorf("%s is neither PTX nor an AMD code object", name)
 }
 
 // Interpret loads LLVM IR for either vendor, to run it as it is. The name is for messages.
@@ -95,7 +105,7 @@ func (m *module) Launch(ctx context.Context, launch Launch) (Stats, error) {
 	}
 	return m.run(ctx, exec.Launch{
 		Kernel: launch.Kernel, Grid: launch.Grid.filled(), Block: launch.Block.filled(),
-		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps,
+		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps, Output: launch.Output,
 	})
 }
 

@@ -42,7 +42,7 @@ func TestModulesBehaveAlike(t *testing.T) {
 	for chip, load := range map[string]func(*testing.T) (run.Module, error){
 		"": func(*testing.T) (run.Module, error) { return run.Interpret("scale.ll", []byte(scale)) },
 		"gfx900": func(t *testing.T) (run.Module, error) {
-			return run.Emulate(amdtest.Run(t, []byte(scale), "llc-22", "-mcpu=gfx900", "-filetype=obj"))
+			return run.Emulate("scale.o", amdtest.Run(t, []byte(scale), "llc-22", "-mcpu=gfx900", "-filetype=obj"))
 		},
 	} {
 		t.Run(chip, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package amd
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -102,6 +103,38 @@ func TestRelocations(t *testing.T) {
 			if _, err := object.Run(t.Context(), launch); err != nil || getUint(launch.Args[0].Data[:4]) != 42 {
 				t.Errorf("got % x, %v; want 42", launch.Args[0].Data[:4], err)
 			}
+		}
+	}
+}
+
+func TestLLVMCodeNeedsItsWaits(t *testing.T) {
+	const source = `define amdgpu_kernel void @k0(ptr addrspace(1) %p) {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %q = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  %x = load i32, ptr addrspace(1) %q
+  %y = add i32 %x, 1
+  %z = call i32 @llvm.amdgcn.update.dpp(i32 %y, i32 %y, i32 273, i32 15, i32 15, i1 false)
+  %r = call i32 @llvm.amdgcn.ds.swizzle(i32 %z, i32 2079)
+  store i32 %r, ptr addrspace(1) %q
+  ret void
+}`
+	for _, name := range []string{"tonga", "gfx900"} {
+		lines := slices.Collect(bytes.Lines(amdtest.Run(t, []byte(source), "llc-22", "-mtriple="+target.AMD.Triple(), "-mcpu="+name)))
+		run := func(lines [][]byte) error {
+			code := amdtest.Assemble(t, target.Lookup(name), slices.Concat(lines...), "-filetype=obj")
+			_, err := mustLoad(t, code).Run(t.Context(), new(testCase).launch(0))
+			return err
+		}
+		deleted := 0
+		for i, line := range lines {
+			if bytes.HasPrefix(line, []byte("\ts_waitcnt")) || bytes.HasPrefix(line, []byte("\ts_nop")) {
+				if deleted++; run(slices.Concat(lines[:i], lines[i+1:])) == nil {
+					t.Errorf("%s: the kernel runs without line %d, %q", name, i+1, line)
+				}
+			}
+		}
+		if err := run(lines); err != nil || deleted < 4 {
+			t.Errorf("%s: %v, with %d waits", name, err, deleted)
 		}
 	}
 }

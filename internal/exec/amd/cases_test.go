@@ -165,7 +165,7 @@ func TestCases(t *testing.T) {
 				launch := c.launch(n)
 				m, err := object.prepare(t.Context(), &launch)
 				if err == nil {
-					err = m.runGroup(m.fetch(m.descriptor.entry))
+					err = m.runGroup()
 				}
 				var fault *exec.Fault
 				switch {

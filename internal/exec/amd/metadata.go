@@ -107,12 +107,3 @@ func (l *loader) metadataNote() ([]byte, error) {
 	}
 	return nil, errors.New("it has no metadata note")
 }
-
-// Kernels returns the signatures of the kernels.
-func (o *Object) Kernels() []exec.Kernel {
-	kernels := make([]exec.Kernel, len(o.kernels))
-	for i, k := range o.kernels {
-		kernels[i] = k.Kernel
-	}
-	return kernels
-}

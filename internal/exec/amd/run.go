@@ -53,9 +53,8 @@ func (o *Object) Run(ctx context.Context, launch exec.Launch) (exec.Stats, error
 	if err != nil {
 		return exec.Stats{}, err
 	}
-	entry := m.fetch(m.descriptor.entry)
 	for m.group = range launch.Grid.All() {
-		if err := m.runGroup(entry); err != nil {
+		if err := m.runGroup(); err != nil {
 			return m.stats, err
 		}
 	}
@@ -97,7 +96,8 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 	return m, nil
 }
 
-func (m *machine) runGroup(entry *inst) error {
+func (m *machine) runGroup() error {
+	entry := m.fetch(m.descriptor.entry)
 	exec.FillGarbage(m.shared)
 	m.scalarCache.invalidate()
 	for i := range m.waves {
