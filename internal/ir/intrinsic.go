@@ -43,11 +43,11 @@ func IsOverloadOf(name, base string) bool {
 	return ok
 }
 
-// IntrinsicName returns the full name of an intrinsic, given its result followed by its parameters.
-// Each pointer's part of the name ends in pointee.
-func (ts *Types) IntrinsicName(op Op, signature []Type, pointee string) string {
-	name := op.String()
-	for _, which := range op.Overloads() {
+// Mangle returns the types at the end of an intrinsic's name, given its overloads and its result followed by
+// its parameters. Each pointer's part ends in pointee.
+func (ts *Types) Mangle(overloads string, signature []Type, pointee string) string {
+	name := ""
+	for _, which := range overloads {
 		t := signature[0]
 		if which == 's' {
 			t = ts.ElemAt(t, 1)

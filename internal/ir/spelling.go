@@ -8,6 +8,7 @@ type Qualifiers struct {
 	UnnamedAddr string // "unnamed_addr" or "local_unnamed_addr"
 	Comdat      string
 	Trailer     string   // what else follows the section, as it was spelled
+	Undeclared  bool     // an unknown intrinsic that is called with several types, so that no declaration fits
 	VarAttrs    Attrs    // of a variable
 	Pointees    []string // with typed pointers: what a function's result and parameters point to
 }

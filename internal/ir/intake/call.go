@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 )
 
 // An Intrinsic is what becomes of the calls of a function. The zero Intrinsic leaves them calls.
 type Intrinsic struct {
 	op     ir.Op
+	aux    uint64
+	nvvm   nvvm.Intrinsic
 	expand expansion
+	arity  int // of an expansion
 }
 
 // IsKnown reports whether the calls become something else, so that the function is not needed.
@@ -22,7 +26,12 @@ func (o Options) Intrinsic(name string) Intrinsic {
 		return Intrinsic{}
 	}
 	if strings.HasPrefix(name, "llvm.dbg.") {
-		return Intrinsic{expand: drop}
+		return Intrinsic{expand: drop, arity: anyArity}
+	}
+	if in := nvvm.Lookup(name); in != 0 {
+		if op, aux := in.Op(); aux != 0 || !o.KeepSpelling {
+			return Intrinsic{op: op, aux: aux, nvvm: in}
+		}
 	}
 	if op := ir.FindIntrinsic(name); op != ir.OpInvalid || o.KeepSpelling {
 		return Intrinsic{op: op}
@@ -41,14 +50,14 @@ type Call struct {
 // CallIntrinsic appends what stands for a call of a known intrinsic. It returns the result, which is nil
 // if the call was dropped.
 func (b *Body) CallIntrinsic(in Intrinsic, c *Call) *ir.Value {
-	if in.expand != nil {
-		return in.expand(b, in.op, c)
-	}
-	return emitIntrinsic(b, in.op, c)
-}
-
-func emitIntrinsic(b *Body, op ir.Op, c *Call) *ir.Value {
-	switch {
+	switch op := in.op; {
+	case in.expand != nil:
+		b.require(in.arity == anyArity || in.arity == len(c.Args))
+		v := in.expand(b, in, c)
+		b.require(v == nil || v.Type == c.Result)
+		return v
+	case in.nvvm != 0:
+		b.require(in.nvvm.Accepts(&b.Module.Types, c.Result, c.Args))
 	case op.IsMemIntrinsic():
 		return b.memIntrinsic(op, c)
 	case op == ir.OpLifetimeStart || op == ir.OpLifetimeEnd:
@@ -61,9 +70,25 @@ func emitIntrinsic(b *Body, op ir.Op, c *Call) *ir.Value {
 	case (op == ir.OpCtlz || op == ir.OpCttz) && len(c.Args) == 1:
 		c.Args = append(c.Args, b.Bool(false))
 	}
-	v := b.Emit(op, c.Result, 0, c.Args...)
+	v := b.Emit(in.op, c.Result, in.aux, c.Args...)
 	v.Flags = c.Flags
 	return v
+}
+
+// AddBundles gives a call, unless it was dropped, its operand bundles. They only promise, so a compiler can do without them.
+func (b *Body) AddBundles(call *ir.Value, bundles []ir.Bundle, operands []*ir.Value) {
+	if b.KeepSpelling && call != nil && !call.IsConstant() {
+		b.OwnNotes(call).Spelling = &ir.Spelling{Bundles: bundles}
+		for _, operand := range operands {
+			call.AddArg(operand)
+		}
+	}
+}
+
+func (b *Body) require(isRightCall bool) {
+	if !isRightCall {
+		panic(b.Errorf(b.Pos, "the intrinsic is called with the wrong types, or without a constant where it needs one"))
+	}
 }
 
 // markAlloca makes a lifetime marker name its alloca, as it must since LLVM 22, and reports whether there is one.
@@ -83,9 +108,7 @@ func isNotZero(v *ir.Value) bool { return !v.Is(0) }
 
 func (b *Body) memIntrinsic(op ir.Op, c *Call) *ir.Value {
 	args := c.Args
-	if len(args) != 4 && len(args) != 5 || slices.ContainsFunc(args[3:], func(v *ir.Value) bool { return v.Op != ir.OpConst }) {
-		panic(b.Errorf(b.Pos, "%s takes three values and a constant i1", op))
-	}
+	b.require((len(args) == 4 || len(args) == 5) && args[3].Op == ir.OpConst && args[len(args)-1].Op == ir.OpConst)
 	var aligns [2]uint64
 	for i := range aligns {
 		if a := c.Param(i).Get("align"); a != nil {
@@ -102,35 +125,4 @@ func (b *Body) memIntrinsic(op ir.Op, c *Call) *ir.Value {
 		v.Flags = ir.Volatile
 	}
 	return v
-}
-
-// renewDeclaration gives an intrinsic's declaration the name and the type that LLVM 22 has for it, as a
-// new function. It returns nil if there is no need to.
-func renewDeclaration(m *ir.Module, op ir.Op, old *ir.Func) *ir.Global {
-	signature := slices.Clone(m.Types.Composite(old.ValueType).Elems)
-	switch {
-	case op.IsMemIntrinsic() && len(signature) == 6:
-		signature = slices.Delete(signature, 4, 5)
-	case (op == ir.OpLifetimeStart || op == ir.OpLifetimeEnd) && len(signature) == 3:
-		signature = slices.Delete(signature, 1, 2)
-	case (op == ir.OpCtlz || op == ir.OpCttz) && len(signature) == 2:
-		signature = append(signature, ir.I1)
-	}
-	args := make([]*ir.Value, len(signature)-1)
-	for i := range args {
-		args[i] = &ir.Value{Op: ir.OpConst, Type: signature[1+i]}
-	}
-	if op.IsMemIntrinsic() {
-		args = args[:min(3, len(args))]
-	}
-	if !m.Types.Accepts(op, signature[0], args) {
-		return nil // nothing calls it, or the verifier would have objected
-	}
-	name, typ := m.Types.IntrinsicName(op, signature, ""), m.Types.Func(signature, false)
-	if name == old.Name && typ == old.ValueType {
-		return nil
-	}
-	g := &ir.Global{Name: name, Type: old.Type}
-	m.Define(g, typ).Attrs = old.Attrs
-	return g
 }

@@ -28,29 +28,6 @@ func (b *Body) FinishModule(m *ir.Module) {
 	}
 }
 
-// renewDeclarations replaces the declarations of intrinsics that have an old name or type. As in LLVM, the new ones come last.
-func renewDeclarations(m *ir.Module) {
-	declared := map[string]bool{}
-	var renewed []*ir.Global
-	for _, g := range m.Globals {
-		if g.Kind != ir.Function || !strings.HasPrefix(g.Name, "llvm.") {
-			continue
-		}
-		if op := ir.FindIntrinsic(g.Name); op != ir.OpInvalid {
-			if fresh := renewDeclaration(m, op, g.Func); fresh != nil {
-				g.Kind, renewed = ir.Deleted, append(renewed, fresh)
-				continue
-			}
-		}
-		declared[g.Name] = true
-	}
-	for _, g := range renewed {
-		if !declared[g.Name] {
-			declared[m.Add(g).Name] = true
-		}
-	}
-}
-
 // annotate turns an entry of nvvm.annotations, such as !{ptr @f, !"kernel", i32 1}, into the calling convention
 // and the attributes that have replaced them (NVPTXUsage, "Function Attributes").
 func annotate(m *ir.Module, node *ir.Meta) {

@@ -1,29 +1,172 @@
 package intake
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"slices"
+	"strings"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
 
 // An expansion appends the instructions that stand for a call, and returns the result or nil.
-type expansion func(b *Body, op ir.Op, c *Call) *ir.Value
+type expansion func(b *Body, in Intrinsic, c *Call) *ir.Value
 
-// retiredIntrinsics are those that LLVM has removed or renamed, or that mean nothing to a GPU's compiler.
+const anyArity = -1
+
+// retiredIntrinsics are those that LLVM has removed or renamed, that are short for instructions, or that mean
+// nothing to a GPU's compiler. A name that ends in a dot stands for all that start so.
 var retiredIntrinsics = [...]struct {
-	name string
-	Intrinsic
+	name   string
+	arity  int
+	op     ir.Op
+	aux    ir.RMW
+	expand expansion
 }{
-	{"llvm.memcpy.inline", Intrinsic{op: ir.OpMemCpy}},
-	{"llvm.memset.inline", Intrinsic{op: ir.OpMemSet}},
-	{"llvm.amdgcn.ldexp", Intrinsic{op: ir.OpLdexp}},
-	{"llvm.amdgcn.alignbit", Intrinsic{op: ir.OpFShr}},
-	{"llvm.amdgcn.wwm", Intrinsic{op: ir.OpStrictWWM}},
+	{name: "memcpy.inline", op: ir.OpMemCpy},
+	{name: "memset.inline", op: ir.OpMemSet},
+	{name: "experimental.vector.reduce.v2.fadd", op: ir.OpReduceFAdd},
+	{name: "experimental.vector.reduce.v2.fmul", op: ir.OpReduceFMul},
+	{name: "convert.from.fp16", arity: 1, expand: fromHalf},
+	{name: "convert.to.fp16", arity: 1, expand: toHalf},
+	{name: "expect.with.probability", arity: 3, expand: firstArgument},
+	{name: "launder.invariant.group", arity: 1, expand: firstArgument},
+	{name: "strip.invariant.group", arity: 1, expand: firstArgument},
+	{name: "ssa.copy", arity: 1, expand: firstArgument},
+	{name: "annotation", arity: anyArity, expand: firstArgument},
+	{name: "ptr.annotation", arity: anyArity, expand: firstArgument},
+	{name: "var.annotation", arity: anyArity, expand: drop},
+	{name: "invariant.start", arity: anyArity, expand: drop},
+	{name: "invariant.end", arity: anyArity, expand: drop},
+	{name: "prefetch", arity: anyArity, expand: drop},
+	{name: "is.constant", arity: anyArity, expand: drop},
+	{name: "experimental.convergence.", arity: anyArity, expand: drop},
+	{name: "objectsize", arity: anyArity, expand: unknownSize},
+
+	{name: "amdgcn.ldexp", op: ir.OpLdexp},
+	{name: "amdgcn.alignbit", op: ir.OpFShr},
+	{name: "amdgcn.wwm", op: ir.OpStrictWWM},
+	{name: "amdgcn.mov.dpp", arity: 5, expand: moveDPP},
+	{name: "amdgcn.icmp", arity: 3, op: ir.OpICmp, expand: ballotOfComparison},
+	{name: "amdgcn.fcmp", arity: 3, op: ir.OpFCmp, expand: ballotOfComparison},
+	{name: "amdgcn.atomic.inc", arity: anyArity, aux: ir.RMWUIncWrap, expand: atomic},
+	{name: "amdgcn.atomic.dec", arity: anyArity, aux: ir.RMWUDecWrap, expand: atomic},
+	{name: "amdgcn.ds.fadd", arity: anyArity, aux: ir.RMWFAdd, expand: atomic},
+	{name: "amdgcn.ds.fmin", arity: anyArity, aux: ir.RMWFMin, expand: atomic},
+	{name: "amdgcn.ds.fmax", arity: anyArity, aux: ir.RMWFMax, expand: atomic},
+	{name: "amdgcn.global.atomic.fadd", arity: 2, aux: ir.RMWFAdd, expand: atomic},
+	{name: "amdgcn.global.atomic.fmin", arity: 2, aux: ir.RMWFMin, expand: atomic},
+	{name: "amdgcn.global.atomic.fmax", arity: 2, aux: ir.RMWFMax, expand: atomic},
+	{name: "amdgcn.global.atomic.csub", arity: 2, aux: ir.RMWUSubSat, expand: atomic},
+	{name: "amdgcn.flat.atomic.fadd", arity: 2, aux: ir.RMWFAdd, expand: atomic},
+	{name: "amdgcn.flat.atomic.fmin", arity: 2, aux: ir.RMWFMin, expand: atomic},
+	{name: "amdgcn.flat.atomic.fmax", arity: 2, aux: ir.RMWFMax, expand: atomic},
+
+	{name: "nvvm.atomic.load.add.", arity: 2, aux: ir.RMWFAdd, expand: atomic},
+	{name: "nvvm.atomic.load.inc.", arity: 2, aux: ir.RMWUIncWrap, expand: atomic},
+	{name: "nvvm.atomic.load.dec.", arity: 2, aux: ir.RMWUDecWrap, expand: atomic},
+	{name: "nvvm.ldg.global.", arity: 2, expand: invariantLoad},
+	{name: "nvvm.ldu.global.", arity: 2, expand: invariantLoad},
+	{name: "nvvm.ptr.gen.to.global", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.gen.to.shared", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.gen.to.constant", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.gen.to.local", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.global.to.gen", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.shared.to.gen", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.constant.to.gen", arity: 1, expand: spaceCast},
+	{name: "nvvm.ptr.local.to.gen", arity: 1, expand: spaceCast},
+	{name: "nvvm.rotate.b32", arity: 2, op: ir.OpFShl, expand: rotate},
+	{name: "nvvm.rotate.b64", arity: 2, op: ir.OpFShl, expand: rotate},
+	{name: "nvvm.rotate.right.b64", arity: 2, op: ir.OpFShr, expand: rotate},
+	{name: "nvvm.swap.lo.hi.b64", arity: 1, op: ir.OpFShl, expand: rotate},
 }
 
 func retired(name string) Intrinsic {
+	name = strings.TrimPrefix(name, "llvm.")
 	for i := range retiredIntrinsics {
-		if r := &retiredIntrinsics[i]; ir.IsOverloadOf(name, r.name) {
-			return r.Intrinsic
+		r := &retiredIntrinsics[i]
+		if ir.IsOverloadOf(name, r.name) || strings.HasSuffix(r.name, ".") && strings.HasPrefix(name, r.name) {
+			return Intrinsic{op: r.op, aux: uint64(r.aux), expand: r.expand, arity: r.arity}
 		}
+	}
+	if current, ok := strings.CutPrefix(name, "experimental.vector.reduce."); ok {
+		return Intrinsic{op: ir.FindIntrinsic("llvm.vector.reduce." + current)}
 	}
 	return Intrinsic{}
 }
 
-func drop(*Body, ir.Op, *Call) *ir.Value { return nil }
+func drop(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	if c.Result == ir.Void {
+		return nil
+	}
+	return b.Zero(c.Result)
+}
+
+func firstArgument(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(len(c.Args) > 0)
+	return b.Op(ir.OpFreeze, c.Args[0])
+}
+
+// unknownSize is what llvm.objectsize gives when it cannot tell: 0 as a least size, and all ones as a most.
+func unknownSize(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(len(c.Args) > 1 && c.Args[1].Op == ir.OpConst)
+	return b.Const(c.Result, c.Args[1].Aux-1)
+}
+
+func fromHalf(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	return b.Cast(ir.OpFPExt, b.Cast(ir.OpBitcast, c.Args[0], ir.F16), c.Result)
+}
+
+func toHalf(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	return b.Cast(ir.OpBitcast, b.Cast(ir.OpFPTrunc, c.Args[0], ir.F16), c.Result)
+}
+
+func moveDPP(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	return b.Op(ir.OpUpdateDPP, slices.Concat([]*ir.Value{b.Poison(c.Result)}, c.Args)...)
+}
+
+func ballotOfComparison(b *Body, in Intrinsic, c *Call) *ir.Value {
+	op, predicate := Comparison(c.Args[2].Aux)
+	b.require(c.Args[2].Op == ir.OpConst && op == in.op)
+	return b.Emit(ir.OpBallot, c.Result, 0, b.Emit(op, ir.I1, uint64(predicate), c.Args[:2]...))
+}
+
+// atomic expands one whose arguments are an address and a value, and perhaps an ordering, a scope and whether it is volatile.
+func atomic(b *Body, in Intrinsic, c *Call) *ir.Value {
+	b.require(len(c.Args) == 2 || len(c.Args) == 5)
+	a := ir.Access{Align: b.Module.Types.AlignOf(c.Result), Ordering: ir.SeqCst, RMW: ir.RMW(in.aux)}
+	if b.Module.Vendor == target.AMD {
+		a.Scope = ir.Agent
+	}
+	const relaxed = 2 // LLVM's number for monotonic
+	if len(c.Args) == 5 && c.Args[2].Is(relaxed) {
+		a.Ordering = ir.Monotonic
+	}
+	v := b.Emit(ir.OpAtomicRMW, c.Result, a.Aux(), c.Args[:2]...)
+	if len(c.Args) == 5 && !c.Args[4].Is(0) {
+		v.Flags = ir.Volatile
+	}
+	return v
+}
+
+func invariantLoad(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(c.Args[1].Op == ir.OpConst)
+	v := b.Load(c.Result, b.Cast(ir.OpAddrSpaceCast, c.Args[0], b.Module.Types.Pointer(ir.GlobalSpace)), c.Args[1].Aux)
+	b.OwnNotes(v).Attachments = ir.Attachments{{Kind: "invariant.load", Node: &ir.Meta{}}}
+	return v
+}
+
+func spaceCast(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	if c.Args[0].Type == c.Result {
+		return b.Convert(ir.OpBitcast, c.Args[0], c.Result)
+	}
+	return b.Cast(ir.OpAddrSpaceCast, c.Args[0], c.Result)
+}
+
+// rotate turns by the second argument, or else by 32.
+func rotate(b *Body, in Intrinsic, c *Call) *ir.Value {
+	amount := b.Const(ir.I32, 32)
+	if len(c.Args) == 2 {
+		amount = c.Args[1]
+	}
+	return b.Op(in.op, c.Args[0], c.Args[0], b.Cast(ir.OpZExt, amount, c.Result))
+}

@@ -74,3 +74,16 @@ func (b *Body) MetaArgument(meta *ir.Meta) *ir.Value {
 	v.Notes = b.NewNotes(ir.Notes{Meta: meta})
 	return v
 }
+
+// Comparison returns the op and the predicate that LLVM gives a number, or OpInvalid.
+func Comparison(number uint64) (ir.Op, ir.Predicate) {
+	const firstOfIntegers = 32
+	ofIntegers := [...]ir.Predicate{ir.EQ, ir.NE, ir.UGT, ir.UGE, ir.ULT, ir.ULE, ir.SGT, ir.SGE, ir.SLT, ir.SLE}
+	switch {
+	case number <= uint64(ir.Always):
+		return ir.OpFCmp, ir.Predicate(number)
+	case number-firstOfIntegers < uint64(len(ofIntegers)):
+		return ir.OpICmp, ofIntegers[number-firstOfIntegers]
+	}
+	return ir.OpInvalid, 0
+}

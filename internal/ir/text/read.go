@@ -52,6 +52,7 @@ type parser struct {
 	depth int
 
 	symbols    table[symbol]
+	earlyCalls []earlyCall
 	namedTypes table[namedType]
 	groups     table[ir.Attrs]
 	groupUses  []groupUse
@@ -170,7 +171,7 @@ func (p *parser) finish() {
 	}
 	p.declareIntrinsics()
 	p.applyGroups()
-	byPlace := func(a, b *ir.Global) int { return cmp.Compare(a.Pos-1, b.Pos-1) } // those without one last
+	byPlace := func(a, b *ir.Global) int { return cmp.Compare(a.Pos, b.Pos) }
 	if !slices.IsSortedFunc(p.m.Globals, byPlace) {
 		p.m.Reorder(slices.SortedStableFunc(slices.Values(p.m.Globals), byPlace))
 	}

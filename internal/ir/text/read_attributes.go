@@ -107,7 +107,7 @@ func (p *parser) argument(a ir.Attr, form form) ir.Attr {
 }
 
 func (p *parser) alignment() uint64 {
-	start, align := p.pos, p.number("an alignment", 1<<32)
+	start, align := p.offset(), p.number("an alignment", 1<<32)
 	if align == 0 || align&(align-1) != 0 {
 		p.failAt(start, "the alignment %d is not a power of two", align)
 	}

@@ -1,7 +1,7 @@
 package text
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/intake"
@@ -37,13 +37,19 @@ func (p *parser) callInstruction(word string) *ir.Value {
 	if callee == nil {
 		v = p.CallIntrinsic(intrinsic, c)
 	} else {
-		v = p.Emit(ir.OpCall, c.Result, uint64(p.callType(typ, name)), p.stack[base:]...)
+		v = p.Emit(ir.OpCall, c.Result, uint64(p.callType(typ)), p.stack[base:]...)
 		v.Flags = c.Flags
 	}
 	p.stack = p.stack[:base]
+	if v != nil && v.IsConstant() {
+		face = nil
+	}
 	if v != nil && face != nil {
 		face.CallConv, face.Tail, face.Result, face.Params = c.CallConv, c.Tail, c.Interface.Result, p.attrsLists.Clone(c.Params)
 		v.Notes = p.NewNotes(ir.Notes{Call: face})
+	}
+	if name != "" && v != nil && face != nil {
+		p.earlyCalls = append(p.earlyCalls, earlyCall{name, v})
 	}
 	if p.c == '[' {
 		p.bundles(v)
@@ -51,7 +57,7 @@ func (p *parser) callInstruction(word string) *ir.Value {
 	return v
 }
 
-// callee returns the value that is called, or else a known intrinsic. The name is that of a global not yet defined.
+// callee returns the value that is called, or else a known intrinsic. The name is that of an intrinsic not yet declared.
 func (p *parser) callee(pointer ir.Type) (callee *ir.Value, intrinsic intake.Intrinsic, name string) {
 	if p.acceptWord("asm") {
 		asm := &ir.InlineAsm{SideEffects: p.acceptWord("sideeffect"), AlignStack: p.acceptWord("alignstack")}
@@ -67,12 +73,12 @@ func (p *parser) callee(pointer ir.Type) (callee *ir.Value, intrinsic intake.Int
 	if p.c != '@' {
 		return p.value(pointer), intrinsic, ""
 	}
-	start, s := p.pos, p.symbol()
-	if s.intrinsic.IsKnown() {
-		return nil, s.intrinsic, ""
-	}
-	if !s.defined && s.calledAs == ir.Void {
+	start, s := p.offset(), p.symbol()
+	if !s.defined && strings.HasPrefix(s.name, "llvm.") {
 		name = s.name
+	}
+	if s.intrinsic.IsKnown() {
+		return nil, s.intrinsic, name
 	}
 	return p.Address(p.reference(s, pointer, start)), intrinsic, name
 }
@@ -94,7 +100,7 @@ func (p *parser) arguments() {
 }
 
 // callType returns the type of the call in hand, of which only the result may have been spelled.
-func (p *parser) callType(spelled ir.Type, undefined string) ir.Type {
+func (p *parser) callType(spelled ir.Type) ir.Type {
 	if spelled.Kind() != ir.KindFunc {
 		base := len(p.typeStack)
 		p.typeStack = append(p.typeStack, spelled)
@@ -103,13 +109,10 @@ func (p *parser) callType(spelled ir.Type, undefined string) ir.Type {
 		}
 		spelled = p.types.Func(pop(&p.typeStack, base), false)
 	}
-	if undefined != "" {
-		p.symbols.at(undefined).calledAs = spelled
-	}
 	return spelled
 }
 
-// bundles reads the operand bundles of a call. They only promise, so a compiler can do without them.
+// bundles reads the operand bundles of a call.
 func (p *parser) bundles(call *ir.Value) {
 	var bundles []ir.Bundle
 	var operands []*ir.Value
@@ -124,10 +127,5 @@ func (p *parser) bundles(call *ir.Value) {
 		}
 		bundles = append(bundles, bundle)
 	}
-	if p.KeepSpelling && call != nil {
-		call.Args, call.Notes.Spelling = slices.Clip(call.Args), &ir.Spelling{Bundles: bundles}
-		for _, operand := range operands {
-			call.AddArg(operand)
-		}
-	}
+	p.AddBundles(call, bundles, operands)
 }

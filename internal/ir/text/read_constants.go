@@ -30,7 +30,7 @@ func (p *parser) symbolicConstant(t ir.Type) *ir.Value {
 	case '[', '<', '{':
 		return p.aggregate(t)
 	}
-	start, w := p.pos, p.takeWord()
+	start, w := p.offset(), p.takeWord()
 	switch w {
 	case "true", "false":
 		return p.Bool(w == "true")
@@ -91,7 +91,7 @@ func (p *parser) aggregate(t ir.Type) *ir.Value {
 	}
 	count := p.types.NumElems(t)
 	for i := 0; p.more(i == 0, closer); i++ {
-		where, elem := p.pos, p.typedConstant()
+		where, elem := p.offset(), p.typedConstant()
 		if i < count && elem.Type != p.types.ElemAt(t, i) {
 			p.failAt(where, "the element has type %s, not %s", elem.Type, p.types.ElemAt(t, i))
 		}
@@ -103,7 +103,9 @@ func (p *parser) aggregate(t ir.Type) *ir.Value {
 	if len(p.stack)-base != count {
 		p.failAt(start, "the constant has %d elements, but %s has %d", len(p.stack)-base, t, count)
 	}
-	if count == 0 {
+	if count == 0 && t.Kind() == ir.KindArray {
+		return p.Poison(t) // as LLVM has it
+	} else if count == 0 {
 		return p.Zero(t)
 	}
 	return p.NewValue(ir.OpAggregate, t, 0, pop(&p.stack, base)...)
@@ -129,7 +131,7 @@ func (p *parser) data(t ir.Type) *ir.Value {
 
 // expression reads a constant expression, after its first word. Those that LLVM has removed are read too.
 func (p *parser) expression(op ir.Op) *ir.Value {
-	start, flags, aux, base := p.pos, p.flags(op), uint64(0), len(p.stack)
+	start, flags, aux, base := p.offset(), p.flags(op), uint64(0), len(p.stack)
 	if op == ir.OpICmp || op == ir.OpFCmp {
 		aux = p.predicate(op)
 	}

@@ -198,7 +198,7 @@ func (p *parser) value(t ir.Type) *ir.Value {
 	if p.c != '%' {
 		return p.constant(t)
 	}
-	start, name := p.pos, p.localName()
+	start, name := p.offset(), p.localName()
 	l := p.local(name)
 	switch {
 	case l.value != nil && l.value.Type == t:
@@ -239,7 +239,7 @@ func (p *parser) atQuotedLabel() bool {
 
 // label starts a block, whose label may be missing.
 func (p *parser) label() {
-	start, w := p.pos, p.word()
+	start, w := p.offset(), p.word()
 	var name localName
 	if p.atQuotedLabel() {
 		name.text = p.quoted()

@@ -13,7 +13,6 @@ type symbol struct {
 	name      string
 	global    *ir.Global // made when it is first needed, which a known intrinsic never is
 	intrinsic intake.Intrinsic
-	calledAs  ir.Type // the type of the first call, which declares an intrinsic that the module does not
 	seen      bool
 	numbered  bool
 	defined   bool
@@ -77,18 +76,38 @@ func (p *parser) define(name string, header *ir.Global, pos int) *ir.Global {
 	return g
 }
 
-// declareIntrinsics declares those that are only called, and refuses any other name that is not defined.
+// An earlyCall is a call of an intrinsic that has not been declared so far.
+type earlyCall struct {
+	name string
+	call *ir.Value
+}
+
+// declareIntrinsics declares those that are only called, in the order in which LLVM does: by the name as it was
+// spelled, from the last call back. Then it refuses any other name that is not defined.
 func (p *parser) declareIntrinsics() {
-	for i := range p.symbols.entries {
-		s := &p.symbols.entries[i].value
-		if s.defined || s.global == nil {
-			continue
+	calls := slices.DeleteFunc(p.earlyCalls, func(c earlyCall) bool { return p.symbols.at(c.name).defined })
+	slices.Reverse(calls)
+	slices.SortStableFunc(calls, func(a, b earlyCall) int { return strings.Compare(a.name, b.name) })
+	for i, c := range calls {
+		name, typ := c.name, c.call.AuxType()
+		if c.call.Op != ir.OpCall {
+			var signature []ir.Type
+			name, signature = intake.Declaration(p.types, c.call, "")
+			typ = p.types.Func(signature, false)
 		}
-		if s.calledAs == ir.Void || !strings.HasPrefix(s.name, "llvm.") {
+		if s := p.symbols.at(name); !s.defined {
+			if s.name, s.defined = name, true; s.global == nil {
+				p.newGlobal(s, p.types.Pointer(ir.Flat), 0)
+			}
+			p.m.Define(s.global, typ).Pos = ir.Pos(len(p.src) + 2 + i) // after all others, and in no line
+		} else if c.call.Op == ir.OpCall && s.global.ValueType != typ {
+			s.global.Undeclared = true
+		}
+	}
+	for _, e := range p.symbols.entries {
+		if s := e.value; !s.defined && s.global != nil {
 			p.failAt(int(s.global.Pos-1), "@%s is not defined or declared", s.name)
 		}
-		p.m.Define(s.global, s.calledAs)
-		s.global.Pos = 0
 	}
 }
 
@@ -115,7 +134,7 @@ func (p *parser) acceptEither(words ...string) string {
 }
 
 func (p *parser) variable() {
-	start, name := p.pos, p.symbol().name
+	start, name := p.offset(), p.symbol().name
 	p.expect('=')
 	var header ir.Global
 	isExternal := p.qualifiers(&header)

@@ -158,7 +158,7 @@ func (p *parser) onMember(op ir.Op) *ir.Value {
 	}
 	t := args[0].Type
 	for first := true; first || p.acceptComma(); first = false {
-		start, index := p.pos, p.number("an index", math.MaxInt32)
+		start, index := p.offset(), p.number("an index", math.MaxInt32)
 		member, ok := p.types.Member(t, index)
 		if !ok {
 			p.failAt(start, "%s has no member %d", t, index)

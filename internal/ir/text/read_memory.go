@@ -81,7 +81,7 @@ func (p *parser) synchronization() (a ir.Access) {
 		a.Scope = ir.SingleThread
 	} else if p.acceptWord("syncscope") {
 		p.expect('(')
-		if start, name := p.pos, p.quoted(); !intake.SetScope(&a, name) {
+		if start, name := p.offset(), p.quoted(); !intake.SetScope(&a, name) {
 			p.failAt(start, "the scope %q is not supported", name)
 		}
 		p.expect(')')

@@ -107,7 +107,7 @@ func (p *parser) field() (key string, operand *ir.Meta) {
 		key = w
 		p.advance(p.pos + len(w) + 1)
 	}
-	start, w := p.pos, p.word()
+	start, w := p.offset(), p.word()
 	if p.c == '"' {
 		return key, p.newMeta(ir.Meta{Kind: ir.MetaString, Text: p.quoted()})
 	}
@@ -198,7 +198,7 @@ func (p *parser) attachments() *ir.Notes {
 func (p *parser) attach(v *ir.Value, notes *ir.Notes) {
 	if v.Notes == nil {
 		v.Notes = notes
-	} else {
+	} else if v.Notes.Attachments == nil {
 		v.Notes.Attachments = notes.Attachments
 	}
 }

@@ -129,7 +129,7 @@ func (p *parser) bracketedType() ir.Type {
 	if p.acceptWord("vscale") {
 		p.fail("scalable vectors are not supported")
 	}
-	start, lanes := p.pos, p.number("the length of a vector", ir.MaxLanes)
+	start, lanes := p.offset(), p.number("the length of a vector", ir.MaxLanes)
 	p.expectWord("x")
 	elem := p.typ()
 	if lanes == 0 || elem.Bits() == 0 || elem.IsVector() {
@@ -160,7 +160,7 @@ func pop[T any](stack *[]T, base int) []T {
 }
 
 func (p *parser) elementType() ir.Type {
-	start, t := p.pos, p.typ()
+	start, t := p.offset(), p.typ()
 	if t.Bits() == 0 && !t.IsAggregate() && t.Kind() != ir.KindOpaque {
 		p.failAt(start, "an aggregate cannot contain %s", t)
 	}
@@ -184,7 +184,7 @@ func (p *parser) functionType(result ir.Type) ir.Type {
 }
 
 func (p *parser) parameterType() ir.Type {
-	start, t := p.pos, p.typ()
+	start, t := p.offset(), p.typ()
 	if t == ir.Void || t.Kind() == ir.KindFunc {
 		p.failAt(start, "a parameter cannot have type %s", t)
 	}
@@ -192,7 +192,7 @@ func (p *parser) parameterType() ir.Type {
 }
 
 func (p *parser) typeReference() ir.Type {
-	start, name := p.pos, p.name()
+	start, name := p.offset(), p.name()
 	return p.namedStruct(name, start).typ
 }
 
@@ -208,7 +208,7 @@ func (p *parser) namedStruct(name string, pos int) *namedType {
 }
 
 func (p *parser) typeDefinition() {
-	start, name := p.pos, p.name()
+	start, name := p.offset(), p.name()
 	p.expect('=')
 	p.expectWord("type")
 	if p.namedTypes.at(name).defined {

@@ -238,6 +238,9 @@ func (p *parser) nest() {
 	}
 }
 
+// offset returns p.pos. Unlike the field, a call is evaluated before the calls that follow it in a statement.
+func (p *parser) offset() int { return p.pos }
+
 func (p *parser) here() ir.Pos { return ir.Pos(p.pos + 1) }
 
 func (p *parser) fail(format string, args ...any) { p.failAt(p.pos, format, args...) }

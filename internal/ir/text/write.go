@@ -17,7 +17,7 @@ func Write(m *ir.Module) []byte {
 	w.section(ir.Variable, w.variable)
 	w.section(ir.Alias, w.variable)
 	for _, g := range m.Globals {
-		if g.Kind == ir.Function && (!w.typed || ir.FindIntrinsic(g.Name) == ir.OpInvalid) {
+		if g.Kind == ir.Function && !g.Undeclared && (!w.typed || !Options{KeepSpelling: true}.Intrinsic(g.Name).IsKnown()) {
 			w.str("\n")
 			w.function(g.Func)
 			w.declared[g.Name] = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/intake"
 )
 
 func (w *writer) call(v *ir.Value) {
@@ -75,22 +76,13 @@ func argumentAttrs(v *ir.Value, face *ir.Interface, i int) ir.Attrs {
 
 // intrinsicName returns the full name of the intrinsic that v calls, and notes that it needs a declaration.
 func (w *writer) intrinsicName(v *ir.Value) string {
-	signature := []ir.Type{v.Type}
-	for _, arg := range v.CallArgs() {
-		signature = append(signature, arg.Type)
-	}
-	if !w.types.Accepts(v.Op, v.Type, v.CallArgs()) {
-		return v.Op.String()
-	}
 	pointee := ""
 	if w.typed {
 		pointee = anyPointee
 	}
-	name := w.types.IntrinsicName(v.Op, signature, pointee)
+	name, signature := intake.Declaration(w.types, v, pointee)
 	if w.intrinsics[name] == "" {
-		if v.Op.IsMemIntrinsic() {
-			signature = append(signature, ir.I1)
-		} else if w.hasSizeArgument(v.Op) {
+		if w.hasSizeArgument(v.Op) {
 			signature = slices.Insert(signature, 1, ir.I64)
 		}
 		list := w.typeList(signature, nil)
