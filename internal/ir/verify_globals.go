@@ -1,12 +1,15 @@
 package ir
 
-// Globals checks a module apart from the bodies of its functions.
-func (c *Verifier) Globals(m *Module) {
+// Globals checks a module apart from the bodies of its functions, and some more of its constants.
+func (c *Verifier) Globals(m *Module, constants ...*Value) {
 	c.begin(m.Constants)
 	for _, t := range c.types.All() {
 		if flaw := c.types.flawOf(t); flaw > tooLarge && c.types.Composite(t).Name != "" {
 			c.fail("type %s %s", t, flaw)
 		}
+	}
+	for _, v := range constants {
+		c.element(v)
 	}
 	for i, g := range m.Globals {
 		c.at.Pos = g.Pos

@@ -13,14 +13,15 @@ type Body struct {
 	ir.Builder
 	Options
 
-	order    []*ir.Block
-	values   []*ir.Value // the memory of the block in hand
-	waiting  int         // placeholders that are not defined yet
-	phis     []phi
-	incoming []*ir.Block // the blocks of all phis, parallel to their arguments
-	fromPred []*ir.Value // by block
-	notes    slab.Slab[ir.Notes]
-	verifier ir.Verifier
+	order      []*ir.Block
+	values     []*ir.Value // the memory of the block in hand
+	waiting    int         // placeholders that are not defined yet
+	phis       []phi
+	incoming   []*ir.Block // the blocks of all phis, parallel to their arguments
+	fromPred   []*ir.Value // by block
+	inMetadata []*ir.Value // constant expressions, which the verifier would not find
+	notes      slab.Slab[ir.Notes]
+	verifier   ir.Verifier
 }
 
 type phi struct {

@@ -20,7 +20,7 @@ func (b *Body) FinishModule(m *ir.Module) {
 			}
 		}
 	}
-	b.verifier.Globals(m)
+	b.verifier.Globals(m, b.inMetadata...)
 	for _, g := range m.Globals {
 		if g.ThreadLocal != "" && !b.KeepSpelling {
 			panic(m.Source.Errorf(g.Pos, "@%s is thread-local, which is not supported on a GPU", g.Name))

@@ -1,6 +1,8 @@
 package intake
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/simtc/simtc/internal/ir"
@@ -65,6 +67,14 @@ func ResultType(op ir.Op, args []*ir.Value) ir.Type {
 	return first
 }
 
+// MetaValue returns one of the module's constants as metadata.
+func (b *Body) MetaValue(c *ir.Value) ir.Meta {
+	if c.Op != ir.OpConst {
+		b.inMetadata = append(b.inMetadata, c)
+	}
+	return ir.Meta{Kind: ir.MetaValue, Value: c}
+}
+
 // MetaArgument returns metadata as the argument of a call. Nil stands for an empty node.
 func (b *Body) MetaArgument(meta *ir.Meta) *ir.Value {
 	if meta == nil {
@@ -86,4 +96,43 @@ func Comparison(number uint64) (ir.Op, ir.Predicate) {
 		return ir.OpICmp, ofIntegers[number-firstOfIntegers]
 	}
 	return ir.OpInvalid, 0
+}
+
+// CanBeMember reports whether a struct or an array can contain a type.
+func CanBeMember(t ir.Type) bool { return t.Bits() > 0 || t.IsAggregate() || t.Kind() == ir.KindOpaque }
+
+// Asm returns inline assembly as the callee of a call.
+func (b *Body) Asm(t ir.Type, asm *ir.InlineAsm) *ir.Value {
+	v := b.NewValue(ir.OpAsm, t, 0)
+	v.Notes = b.NewNotes(ir.Notes{Asm: asm})
+	return v
+}
+
+// CmpXchgType returns the type of a cmpxchg's result.
+func (b *Body) CmpXchgType(t ir.Type) ir.Type {
+	return b.Module.Types.Struct([]ir.Type{t, ir.I1}, false)
+}
+
+// DefaultAlign returns the alignment of an access that names none.
+func (b *Body) DefaultAlign(v *ir.Value) uint64 {
+	if v.Op == ir.OpLoad || v.Op == ir.OpStore {
+		return b.Module.Types.AlignOf(v.AccessType())
+	}
+	return 1 << bits.Len64(max(b.Module.Types.StoreSize(v.AccessType()), 1)-1)
+}
+
+// OnMember appends an extractvalue or an insertvalue, given its values and its indices.
+func (b *Body) OnMember(op ir.Op, values []*ir.Value, indices []uint64) *ir.Value {
+	args, t := append(make([]*ir.Value, 0, 8), values...), values[0].Type
+	for _, index := range indices {
+		member, ok := b.Module.Types.Member(t, index)
+		if !ok || index > math.MaxInt32 {
+			panic(b.Errorf(b.Pos, "%s has no member %d", b.Module.Types.String(t), index))
+		}
+		t, args = member, append(args, b.Const(ir.I32, index))
+	}
+	if op == ir.OpInsertValue {
+		t = args[0].Type
+	}
+	return b.Emit(op, t, 0, args...)
 }

@@ -66,9 +66,7 @@ func (p *parser) callee(pointer ir.Type) (callee *ir.Value, intrinsic intake.Int
 		asm.Text = p.quoted()
 		p.expect(',')
 		asm.Constraints = p.quoted()
-		callee = p.NewValue(ir.OpAsm, pointer, 0)
-		callee.Notes = p.NewNotes(ir.Notes{Asm: asm})
-		return callee, intrinsic, ""
+		return p.Asm(pointer, asm), intrinsic, ""
 	}
 	if p.c != '@' {
 		return p.value(pointer), intrinsic, ""

@@ -151,24 +151,14 @@ func (p *parser) phi() *ir.Value {
 
 // onMember reads an extractvalue or an insertvalue.
 func (p *parser) onMember(op ir.Op) *ir.Value {
-	args := append(make([]*ir.Value, 0, 8), p.typedValue())
-	if p.expect(','); op == ir.OpInsertValue {
-		args = append(args, p.typedValue())
-		p.expect(',')
-	}
-	t := args[0].Type
-	for first := true; first || p.acceptComma(); first = false {
-		start, index := p.offset(), p.number("an index", math.MaxInt32)
-		member, ok := p.types.Member(t, index)
-		if !ok {
-			p.failAt(start, "%s has no member %d", t, index)
-		}
-		t, args = member, append(args, p.Const(ir.I32, index))
-	}
+	values, indices := append(make([]*ir.Value, 0, 2), p.typedValue()), make([]uint64, 0, 8)
 	if op == ir.OpInsertValue {
-		t = args[0].Type
+		values = append(values, p.nextValue())
 	}
-	return p.Emit(op, t, 0, args...)
+	for p.acceptComma() {
+		indices = append(indices, p.number("an index", math.MaxUint32))
+	}
+	return p.OnMember(op, values, indices)
 }
 
 func (p *parser) terminator(op ir.Op) *ir.Value {

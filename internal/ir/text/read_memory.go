@@ -1,8 +1,6 @@
 package text
 
 import (
-	"math/bits"
-
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/intake"
 )
@@ -48,7 +46,7 @@ func (p *parser) access(op ir.Op) *ir.Value {
 		v = p.Emit(op, x.Type, 0, address, x)
 	default:
 		address, expected, x := p.typedValue(), p.nextValue(), p.nextValue()
-		v = p.Emit(op, p.types.Struct([]ir.Type{x.Type, ir.I1}, false), 0, address, expected, x)
+		v = p.Emit(op, p.CmpXchgType(x.Type), 0, address, expected, x)
 	}
 	var a ir.Access
 	if isAtomic {
@@ -57,14 +55,11 @@ func (p *parser) access(op ir.Op) *ir.Value {
 	if op == ir.OpCmpXchg {
 		a.Failure = p.ordering()
 	}
-	switch {
-	case p.acceptComma():
+	if p.acceptComma() {
 		p.expectWord("align")
 		a.Align = p.alignment()
-	case op > ir.OpStore:
-		a.Align = 1 << bits.Len64(max(p.types.StoreSize(v.AccessType()), 1)-1)
-	default:
-		a.Align = p.types.AlignOf(v.AccessType())
+	} else {
+		a.Align = p.DefaultAlign(v)
 	}
 	a.RMW = ir.RMW(rmw)
 	v.Aux, v.Flags = a.Aux(), flags

@@ -148,7 +148,7 @@ func (p *parser) metaConstant(t ir.Type) *ir.Meta {
 	p.Func = p.m.Constants
 	c := p.constant(t)
 	p.Func = owner
-	return p.newMeta(ir.Meta{Kind: ir.MetaValue, Value: c})
+	return p.newMeta(p.MetaValue(c))
 }
 
 // metadataArgument reads one of a call. Only debug intrinsics wrap local values, and their calls are dropped.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/intake"
 )
 
 type namedType struct {
@@ -161,7 +162,7 @@ func pop[T any](stack *[]T, base int) []T {
 
 func (p *parser) elementType() ir.Type {
 	start, t := p.offset(), p.typ()
-	if t.Bits() == 0 && !t.IsAggregate() && t.Kind() != ir.KindOpaque {
+	if !intake.CanBeMember(t) {
 		p.failAt(start, "an aggregate cannot contain %s", t)
 	}
 	return t
