@@ -76,7 +76,7 @@ func (s *Set) deriveBits(v *ir.Value) Bits {
 		return choiceBits(v, s.KnownBits(v.Args[0]), s.KnownBits(v.Args[1]))
 	case ir.OpSelect:
 		return s.KnownBits(v.Args[1]).either(s.KnownBits(v.Args[2]))
-	case ir.OpTrunc, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpExpect, ir.OpReadFirstLane:
+	case ir.OpTrunc, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpBitcast, ir.OpExpect, ir.OpReadFirstLane:
 		return s.KnownBits(v.Args[0])
 	case ir.OpZExt:
 		if v.Has(ir.NonNeg) {

@@ -100,6 +100,13 @@ func (u *Uniformity) compute(s *Set) {
 		}
 		u.propagate()
 	}
+	for _, b := range f.Blocks {
+		if !s.Reachable(b) {
+			for _, v := range b.Values {
+				u.divergent[v.ID] = true
+			}
+		}
+	}
 }
 
 func (u *Uniformity) visit(v *ir.Value) {

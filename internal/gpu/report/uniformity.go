@@ -14,7 +14,7 @@ import (
 // Uniformity returns what LLVM 22's print<uniformity> does: the divergent parameters and cycles of a function, the
 // uses of values that have left a cycle, and then every instruction, marked if it is divergent.
 func Uniformity(s *analysis.Set) string {
-	p := printer{Uniformity: s.Uniformity(), listing: text.NewListing(s.Func)}
+	p := printer{Uniformity: s.Uniformity(), nest: s.Cycles(), listing: text.NewListing(s.Func)}
 	f := s.Func
 	p.printf("UniformityInfo for function '%s':\n", f.Name)
 	if !p.anyDivergent(f.Params) && !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return p.anyDivergent(b.Values) }) {
@@ -27,8 +27,8 @@ func Uniformity(s *analysis.Set) string {
 			p.value(param)
 		}
 	}
-	p.cycles("CYCLES ASSUMED DIVERGENT:\n", s.Cycles(), p.OutOfStep)
-	p.cycles("CYCLES WITH DIVERGENT EXIT:\n", s.Cycles(), func(c *analysis.Cycle) bool { return p.DivergentExits(c) && !p.OutOfStep(c) })
+	p.cycles("CYCLES ASSUMED DIVERGENT:\n", p.OutOfStep)
+	p.cycles("CYCLES WITH DIVERGENT EXIT:\n", func(c *analysis.Cycle) bool { return p.DivergentExits(c) && !p.OutOfStep(c) })
 	p.escapes(f)
 	for _, b := range f.Blocks {
 		p.printf("\nBLOCK %s\nDEFINITIONS\n", p.listing.Block(b))
@@ -44,6 +44,7 @@ func Uniformity(s *analysis.Set) string {
 
 type printer struct {
 	*analysis.Uniformity
+	nest    *analysis.Cycles
 	listing text.Listing
 	out     strings.Builder
 	heading string // printed only if something follows it
@@ -67,9 +68,9 @@ func (p *printer) value(v *ir.Value) {
 	p.printf("%12s %s\n", mark, p.listing.Value(v))
 }
 
-func (p *printer) cycles(heading string, cycles *analysis.Cycles, listed func(*analysis.Cycle) bool) {
+func (p *printer) cycles(heading string, listed func(*analysis.Cycle) bool) {
 	p.heading = heading
-	for _, c := range cycles.All {
+	for _, c := range p.nest.All {
 		if listed(c) {
 			p.printf("  %s\n", p.cycle(c))
 		}
@@ -82,12 +83,37 @@ func (p *printer) cycle(c *analysis.Cycle) string {
 		entries = append(entries, p.listing.Block(b))
 	}
 	words := []string{fmt.Sprintf("depth=%d: entries(%s)", c.Depth, strings.Join(entries, " "))}
-	for _, b := range c.Blocks {
+	for _, b := range p.backwards(c) {
 		if !slices.Contains(c.Entries, b) {
 			words = append(words, p.listing.Block(b))
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// backwards returns the blocks of a cycle as a search from its header against the edges finds them, each child at once.
+func (p *printer) backwards(c *analysis.Cycle) []*ir.Block {
+	var found []*ir.Block
+	seen := map[*ir.Block]bool{}
+	for stack := []*ir.Block{c.Header}; len(stack) > 0; {
+		b := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[b] || !c.Contains(b) {
+			continue
+		}
+		part := []*ir.Block{b}
+		for child := p.nest.Of(b); child != c; child = child.Parent {
+			if child.Parent == c {
+				part = p.backwards(child)
+			}
+		}
+		for _, b := range part {
+			found, seen[b] = append(found, b), true
+			for _, e := range slices.Backward(b.Preds) {
+				stack = append(stack, e.Block)
+			}
+		}
+	}
+	return found
 }
 
 // escapes lists the uses of values that lanes computed in different iterations of a cycle.

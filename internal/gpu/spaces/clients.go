@@ -30,9 +30,8 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 	var usable bool
 	switch client.Op {
 	case ir.OpICmp:
-		// Null is the least flat pointer, but not the least in every space.
 		b = b.meet(n.operand(client, 1-i))
-		usable = b.fidelity == exact && (client.Predicate().IsEquality() || !client.Args[0].Is(0) && !client.Args[1].Is(0))
+		usable = n.canCompare(client, b.fidelity)
 	case ir.OpAddrSpaceCast:
 		usable = b.fidelity <= castable && b.space == client.Type.Space() && n.beliefIn(client.Args[0]) == b && !isAssumed(client.Args[0])
 	case ir.OpRet:
@@ -46,6 +45,20 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 		return ir.Flat
 	}
 	return b.space
+}
+
+func (n *Inferrer) canCompare(icmp *ir.Value, f fidelity) bool {
+	x, y := icmp.Args[0], icmp.Args[1]
+	if !icmp.Predicate().IsEquality() {
+		return f == exact && !x.Is(0) && !y.Is(0) // null is the least flat pointer, but not the least in every space
+	}
+	return f == exact || f == near && n.isInVariable(x) && n.isInVariable(y)
+}
+
+// isInVariable reports whether a pointer was derived from a variable, and so not from null.
+func (n *Inferrer) isInVariable(ptr *ir.Value) bool {
+	object := n.set.Object(ptr)
+	return object.Op == ir.OpGlobal || object.Op == ir.OpAlloca
 }
 
 // isAssumed reports whether a pointer can get into its space only by a cast.
@@ -76,11 +89,8 @@ func (n *Inferrer) outcome(test *ir.Value) *ir.Value {
 	if !b.isSpecific() || b.fidelity != exact || b.space > ir.Private {
 		return nil
 	}
-	if b.space == tested && n.vendor == target.AMD {
-		// Null is in no window.
-		if object := n.set.Object(test.Args[0]); object.Op != ir.OpGlobal && object.Op != ir.OpAlloca {
-			return nil
-		}
+	if b.space == tested && n.vendor == target.AMD && !n.isInVariable(test.Args[0]) {
+		return nil // null is in no space
 	}
 	return n.set.Func.Bool(b.space == tested)
 }

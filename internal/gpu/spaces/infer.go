@@ -48,6 +48,7 @@ type fidelity uint8
 
 const (
 	exact      fidelity = iota // each is the cast of the other
+	near                       // they are a few small steps from such a pair
 	castable                   // it is the cast of the flat one, which may have wandered out of the space
 	accessible                 // they agree if they can be accessed
 )
@@ -147,7 +148,10 @@ func (n *Inferrer) derive(v *ir.Value) (b belief) {
 		b = b.meet(n.operand(v, i))
 	}
 	switch {
-	case v.Op == ir.OpGEP && !v.Has(ir.InBounds) && (!b.settled || n.pointer(b.space).Bits() < v.Type.Bits()):
+	case v.Op == ir.OpGEP && !n.staysInBounds(v) && (!b.settled || n.pointer(b.space).Bits() < v.Type.Bits()):
+		if step, ok := n.constantOffset(v); ok && int64(int16(step)) == step {
+			return b.atBest(near)
+		}
 		return b.atBest(castable)
 	case v.Op == ir.OpPtrMask && !n.sharesAddresses(b.space):
 		if !n.onlyAligns(v.Args[1]) {
@@ -156,6 +160,26 @@ func (n *Inferrer) derive(v *ir.Value) (b belief) {
 		return b.atBest(accessible)
 	}
 	return b
+}
+
+func (n *Inferrer) constantOffset(gep *ir.Value) (offset int64, ok bool) {
+	for step := range analysis.Steps(&n.set.Func.Module.Types, gep) {
+		if offset += step.Offset; step.Index != nil {
+			return 0, false
+		}
+	}
+	return offset, true
+}
+
+// staysInBounds reports whether a getelementptr says so, or is a constant that plainly does.
+func (n *Inferrer) staysInBounds(gep *ir.Value) bool {
+	if gep.Has(ir.InBounds) || !gep.IsConstant() || gep.Args[0].Op != ir.OpAddrSpaceCast {
+		return gep.Has(ir.InBounds)
+	}
+	f := n.set.Func
+	offset, ok := n.constantOffset(gep)
+	g := f.GlobalOf(gep.Args[0].Args[0])
+	return ok && g != nil && g.Kind == ir.Variable && uint64(offset) < f.Module.Types.SizeOf(g.ValueType)
 }
 
 // operand returns the belief in argument i of user, where it is used.

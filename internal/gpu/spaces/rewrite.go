@@ -158,6 +158,9 @@ func (n *Inferrer) moved(v *ir.Value, space ir.Space) *ir.Value {
 	}
 	twin := n.build.NewValue(v.Op, t, v.Aux, v.Args...)
 	twin.Flags, twin.Notes, twin.Pos = v.Flags, v.Notes, v.Pos
+	if v.Op == ir.OpGEP && n.staysInBounds(v) {
+		twin.Flags |= ir.InBounds | ir.NSW
+	}
 	for i := first; i < end; i++ {
 		twin.SetArg(i, n.inSpace(v.Args[i], space))
 	}

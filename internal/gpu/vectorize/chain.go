@@ -80,7 +80,7 @@ func (z *Vectorizer) mergeGroup(group []*access) {
 		if first.merged {
 			continue
 		}
-		if z.grow(first, group[i+1:]); len(z.chain) < 2 {
+		if !z.growBest(first, group[i+1:]) {
 			continue
 		}
 		align := max(first.Align(), ir.AlignAt(aligned.Align(), first.Offset-aligned.Offset), z.set.KnownBits(first.Args[0]).Align())
@@ -94,20 +94,31 @@ func (z *Vectorizer) mergeGroup(group []*access) {
 	}
 }
 
-// grow makes the longest chain from first in which all can reach one position.
-func (z *Vectorizer) grow(first *access, rest []*access) {
+// growBest reports whether first starts a chain. It does not if it only holds a longer one back.
+func (z *Vectorizer) growBest(first *access, rest []*access) bool {
+	blocked := z.grow(first, rest)
+	if n := len(z.chain); blocked && n >= 2 {
+		if z.grow(z.chain[1], rest); len(z.chain) > n {
+			return false
+		}
+		z.grow(first, rest)
+	}
+	return len(z.chain) >= 2
+}
+
+// grow makes the longest chain from first in which all can reach one position, and reports whether an obstacle ended it.
+func (z *Vectorizer) grow(first *access, rest []*access) (blocked bool) {
 	limit := z.widest(first.Value)
 	z.chain = append(z.chain[:0], first)
 	for last, anchor := first, first; ; {
 		// Of several accesses at the next offset, only the nearest on each side need be tried.
 		i, _ := slices.BinarySearchFunc(rest, last, func(a, last *access) int { return compareOffsets(a, last.end(), last.at) })
-		joins := func(i int) bool {
-			return 0 <= i && i < len(rest) && !rest[i].merged && rest[i].Offset == last.end() &&
-				rest[i].end()-first.Offset <= limit && z.canJoin(rest[i], anchor)
+		follows := func(i int) bool {
+			return 0 <= i && i < len(rest) && !rest[i].merged && rest[i].Offset == last.end() && rest[i].end()-first.Offset <= limit
 		}
-		if !joins(i) {
-			if i--; !joins(i) {
-				return
+		if !follows(i) || !z.canJoin(rest[i], anchor) {
+			if i--; !follows(i) || !z.canJoin(rest[i], anchor) {
+				return follows(i) || follows(i+1)
 			}
 		}
 		last, z.chain = rest[i], append(z.chain, rest[i])
@@ -152,14 +163,10 @@ func (z *Vectorizer) alignFor(chain []*access, bytes, align uint64) (uint64, boo
 	}
 	// A variable on the stack can be given the alignment that is missing.
 	address := z.set.Address(ptr)
-	if address.Base.Op != ir.OpAlloca {
+	if address.Base.Op != ir.OpAlloca || len(address.Terms) > 0 {
 		return 0, false
 	}
-	offsets := address.Offset
-	for _, term := range address.Terms {
-		offsets |= term.Scale
-	}
-	for align *= 2; align <= ir.AlignAt(target.MaxAccessBytes, offsets); align *= 2 {
+	for align *= 2; align <= ir.AlignAt(target.MaxAccessBytes, address.Offset); align *= 2 {
 		if z.chip.CanAccess(space, bytes, align) {
 			address.Base.SetAlign(max(align, address.Base.Align()))
 			return align, true

@@ -80,31 +80,46 @@ func (z *Vectorizer) pack(members []member, t ir.Type) *ir.Value {
 	z.elems = z.elems[:0]
 	for _, part := range members {
 		value := part.Args[1].Resolved()
-		if !value.Type.IsVector() {
-			z.elems = append(z.elems, z.convert(value, t.Elem()))
-		}
-		for i := range value.Type.Lanes() {
-			elem := b.Element(value, i)
-			if elem == nil {
-				elem = b.Extract(value, i)
+		for i := range max(value.Type.Lanes(), 1) {
+			elem := z.element(value, i)
+			if elem.Op == ir.OpConst {
+				elem = b.Const(t.Elem(), elem.Aux)
 			}
-			z.elems = append(z.elems, z.convert(elem, t.Elem()))
+			z.elems = append(z.elems, elem)
 		}
+	}
+	all := func(test func(*ir.Value) bool) bool {
+		return !slices.ContainsFunc(z.elems, func(v *ir.Value) bool { return !test(v) })
 	}
 	switch {
-	case !slices.ContainsFunc(z.elems, func(v *ir.Value) bool { return !v.Is(0) }):
+	case all(func(v *ir.Value) bool { return v.Is(0) }):
 		return b.Zero(t)
-	case !slices.ContainsFunc(z.elems, func(v *ir.Value) bool { return v.Op != ir.OpConst }):
+	case all(func(v *ir.Value) bool { return v.Op == ir.OpConst }):
 		return b.NewValue(ir.OpAggregate, t, 0, z.elems...)
+	case all(func(v *ir.Value) bool { return v.Type == t.Elem() }):
+		return b.Emit(ir.OpBuild, t, 0, z.elems...)
 	}
-	return b.Emit(ir.OpBuild, t, 0, z.elems...)
+	whole := b.Poison(t)
+	for i, elem := range z.elems {
+		whole = b.Op(ir.OpInsertElement, whole, z.convert(elem, t.Elem()), b.Const(ir.I32, uint64(i)))
+	}
+	return whole
+}
+
+// element returns element i of a vector, or a scalar itself.
+func (z *Vectorizer) element(v *ir.Value, i int) *ir.Value {
+	if !v.Type.IsVector() {
+		return v
+	}
+	if constant := z.build.Element(v, i); constant != nil {
+		return constant
+	}
+	return z.build.Extract(v, i)
 }
 
 // convert changes the type of a value and keeps its bits.
 func (z *Vectorizer) convert(v *ir.Value, t ir.Type) *ir.Value {
 	switch {
-	case v.Op == ir.OpConst:
-		return z.build.Const(t, v.Aux)
 	case v.Type.IsPointer():
 		return z.build.Cast(ir.OpPtrToInt, v, t)
 	case t.IsPointer():
