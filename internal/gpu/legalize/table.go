@@ -1,0 +1,184 @@
+package legalize
+
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// classes is a set of the types that registers hold.
+type classes uint16
+
+const (
+	b1 classes = 1 << iota
+	i32
+	i64
+	f16
+	f32
+	f64
+	ptr
+	void
+	f16x2
+
+	ints      = i32 | i64
+	floats    = f16 | f32 | f64
+	registers = b1 | ints | floats | ptr
+	anything  = registers | void
+)
+
+const halfPair = ir.F16 | 2<<24
+
+func classOf(t ir.Type) classes {
+	switch t {
+	case ir.I32:
+		return i32
+	case ir.F32:
+		return f32
+	case ir.I64:
+		return i64
+	case ir.I1:
+		return b1
+	case ir.F64:
+		return f64
+	case ir.Void:
+		return void
+	case ir.F16:
+		return f16
+	}
+	if t.IsPointer() && !t.IsVector() && (t.Bits() == 64 || t.Bits() == 32) {
+		return ptr
+	}
+	return 0
+}
+
+// A rule gives the types at which a chip has an op.
+type rule struct {
+	result  classes
+	operand classes // of the first argument, if that can differ from the result
+}
+
+// A lateOp is an op that older generations lack at some types.
+type lateOp struct {
+	op    ir.Op
+	at    classes
+	since target.Generation
+}
+
+// A memory describes the accesses to an address space.
+type memory struct {
+	most    uint64    // bytes in one access
+	align   [5]uint8  // the alignment that an access of 1<<i bytes needs
+	align12 uint8     // the alignment that 12 bytes need; 0 if there is no such access
+	atomics [2]rmwSet // on 32 and on 64 bits
+	isOwn   bool      // only one thread sees it, so that atomics are plain accesses
+}
+
+// An rmwSet has a bit for each operation of atomicrmw.
+type rmwSet uint32
+
+// A table is all that the legalizer knows of a chip.
+type table struct {
+	chip   *target.Chip
+	ops    [ir.NumOps]rule
+	legal  classes
+	late   []lateOp
+	spaces [ir.Constant32 + 1]memory
+
+	scalarBytes   uint64 // the most that the scalar unit loads at once; 0 if there is none
+	remoteAtomics rmwSet // those that reach the host's memory
+	relaxedDivide bool   // the back end acts on the flags of an fdiv itself
+	fullRangeTrig bool   // sine and cosine take any angle
+	roughTrig     bool   // llvm.sin, llvm.cos and llvm.pow may use the native instructions without afn
+}
+
+func tableOf(chip *target.Chip) table {
+	t := amdTable(chip)
+	t.chip = chip
+	for _, late := range t.late {
+		if chip.Generation < late.since {
+			t.ops[late.op].result &^= late.at
+		}
+	}
+	for op := range t.ops {
+		t.ops[op].result &= t.legal | void | f16x2
+		if r := &t.ops[op]; r.operand != 0 {
+			r.operand = r.operand&t.legal | void
+		}
+	}
+	return t
+}
+
+// introduced returns the generation that brought an op which the chip lacks, or 0.
+func (t *table) introduced(op ir.Op, at classes) target.Generation {
+	for _, late := range t.late {
+		if late.op == op && late.at&at != 0 && t.chip.Generation < late.since {
+			return late.since
+		}
+	}
+	return 0
+}
+
+func (t *table) isLegal(typ ir.Type) bool { return classOf(typ)&t.legal != 0 }
+
+func (t *table) has(op ir.Op, typ ir.Type) bool { return t.ops[op].result&classOf(typ) != 0 }
+
+func (t *table) hasPairs(op ir.Op) bool { return t.ops[op].result&f16x2 != 0 }
+
+// allows reports whether an instruction is legal by its types alone.
+func (t *table) allows(v *ir.Value) bool {
+	r := t.ops[v.Op]
+	if r.result&classOf(v.Type) == 0 || r.operand != 0 && r.operand&classOf(v.Args[0].Type) == 0 {
+		return false
+	}
+	switch v.Op {
+	case ir.OpZExt, ir.OpSExt:
+		return v.Type.Bits() == 32 || v.Args[0].Type == ir.I32
+	case ir.OpFPExt, ir.OpFPTrunc:
+		return v.Type == ir.F32 || v.Args[0].Type == ir.F32
+	case ir.OpPtrToInt, ir.OpIntToPtr:
+		return v.Type.Bits() == v.Args[0].Type.Bits()
+	case ir.OpBitcast:
+		return v.Type != v.Args[0].Type
+	case ir.OpFShl, ir.OpFShr:
+		return v.Type == ir.I32 || v.Args[2].Op == ir.OpConst
+	case ir.OpLdexp:
+		return v.Args[1].Type == ir.I32
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		return v.Args[1].Op != ir.OpConst
+	}
+	return true
+}
+
+// memoryAt returns the rules for accesses through a pointer.
+func (l *Legalizer) memoryAt(p *ir.Value) *memory {
+	m := l.space(p.Type.Space())
+	if m == nil || !l.isLegal(p.Type) {
+		l.refuse("accesses to address space %d are not supported on %s", p.Type.Space(), l.chip.Name)
+	}
+	return m
+}
+
+func (t *table) space(s ir.Space) *memory {
+	if int(s) >= len(t.spaces) || t.spaces[s].most == 0 {
+		return nil
+	}
+	return &t.spaces[s]
+}
+
+// piece returns how many of the bytes that are left the next access moves.
+func (m *memory) piece(left, align, most uint64) uint64 {
+	for size := most; size > 16; size /= 2 {
+		if size <= left && align >= 4 {
+			return size
+		}
+	}
+	for i := len(m.align) - 1; i > 0; i-- {
+		size := uint64(1) << i
+		if size == 8 && left >= 12 && m.align12 != 0 && align >= uint64(m.align12) {
+			return 12
+		}
+		if size <= min(left, most) && align >= uint64(m.align[i]) {
+			return size
+		}
+	}
+	return 1
+}
