@@ -1,6 +1,8 @@
 package wait
 
 import (
+	"bytes"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -8,7 +10,6 @@ import (
 type blockState struct {
 	flags   flags // on entry, over all paths
 	pending []pendingRegister
-	settled bool   // edits is for this entry state
 	edits   []edit // in order
 }
 
@@ -37,15 +38,19 @@ func (w *Inserter) findWaits() {
 	if w.f.Kernel == nil && len(w.blocks) > 0 {
 		w.blocks[0].flags = outstanding<<isa.NumCounters - 1 // the caller's operations
 	}
-	for again := true; again; {
-		again = false
-		for b := range w.blocks {
-			if !w.blocks[b].settled {
-				w.visit(b)
-				again = w.propagate(b) || again
-			}
-		}
+	w.settled = resize(w.settled, len(w.blocks))
+	for b := w.nextUnsettled(0); b >= 0; b = w.nextUnsettled(b + 1) {
+		w.visit(b)
+		w.propagate(b)
 	}
+}
+
+// nextUnsettled goes round the blocks in order. It returns -1 if all are settled.
+func (w *Inserter) nextUnsettled(from int) int {
+	if distance := bytes.IndexByte(w.settled[from:], 0); distance >= 0 {
+		return from + distance
+	}
+	return bytes.IndexByte(w.settled[:from], 0)
 }
 
 func (w *Inserter) visit(b int) {
@@ -69,7 +74,7 @@ func (w *Inserter) visit(b int) {
 		requested = noWaits
 	}
 	w.addEdit(edit{before: int32(len(insts)), waits: w.loopNeeds(b, requested)})
-	state.edits, state.settled = w.edits[firstEdit:], true
+	state.edits, w.settled[b] = w.edits[firstEdit:], 1
 }
 
 func (w *Inserter) addEdit(e edit) {
@@ -99,23 +104,22 @@ func (w *Inserter) loopNeeds(b int, waits isa.Waits) isa.Waits {
 	return waits
 }
 
-// propagate adds the state at the end of a block to those of its successors. It reports whether that
-// unsettled a block that the sweep has passed.
-func (w *Inserter) propagate(b int) (again bool) {
+// propagate adds the state at the end of a block to those of its successors.
+func (w *Inserter) propagate(b int) {
 	start := len(w.pending)
 	w.pending = w.board.appendPending(w.pending)
 	pending := w.pending[start:]
 	for _, branch := range w.f.Blocks[b].Branches() {
-		again = w.join(&w.blocks[branch.Imm], pending) && int(branch.Imm) <= b || again
+		w.join(int(branch.Imm), pending)
 	}
 	if w.f.Blocks[b].FallsThrough() && b+1 < len(w.blocks) {
-		w.join(&w.blocks[b+1], pending)
+		w.join(b+1, pending)
 	}
-	return again
 }
 
-func (w *Inserter) join(state *blockState, pending []pendingRegister) (changed bool) {
-	changed = w.board.flags&^state.flags != 0
+func (w *Inserter) join(b int, pending []pendingRegister) {
+	state := &w.blocks[b]
+	changed := w.board.flags&^state.flags != 0
 	state.flags |= w.board.flags
 	switch {
 	case len(pending) == 0:
@@ -124,8 +128,9 @@ func (w *Inserter) join(state *blockState, pending []pendingRegister) (changed b
 	default:
 		changed = w.merge(state, pending) || changed
 	}
-	state.settled = state.settled && !changed
-	return changed
+	if changed {
+		w.settled[b] = 0
+	}
 }
 
 // merge makes state.pending the union of itself and more, with the fewer later operations of the two.

@@ -61,6 +61,7 @@ const (
 	readsM0Early
 	hardwareRegister
 	leaves
+	numRoles = iota
 )
 
 func rolesOf(in *isa.Inst) (r roles) {

@@ -28,12 +28,14 @@ type Inserter struct {
 	chip *target.Chip
 	f    *asm.Func
 
-	graph  graph
-	board  scoreboard
-	clause clause
-	probe  probe
+	graph   graph
+	board   scoreboard
+	clause  clause
+	probe   probe
+	hazards [numRoles][]*hazard
 
 	blocks  []blockState
+	settled []byte                                   // 1 if the edits of the block are for its entry state
 	pending []pendingRegister                        // the arena of the blocks' entry states
 	edits   []edit                                   // the arena of the blocks' edits
 	place   [isa.NumOperands][isa.NumCounters]uint16 // where a register is in the list being merged into
@@ -47,6 +49,7 @@ type Inserter struct {
 // The new instructions of the blocks are in memory of their own.
 func (w *Inserter) Run(chip *target.Chip, f *asm.Func) {
 	w.chip, w.f, w.clause = chip, f, clause{}
+	w.chooseHazards()
 	w.graph.build(f)
 	w.findWaits()
 	w.rewrite()

@@ -1,6 +1,8 @@
 package wait
 
 import (
+	"math/bits"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -25,17 +27,25 @@ func (p *probe) feeds(first *isa.Inst, class isa.Class) bool {
 
 // hazardStates returns the number of wait states that an instruction lacks on its worst path.
 func (w *Inserter) hazardStates(before []isa.Inst, in *isa.Inst) (lacking int) {
-	r := rolesOf(in)
-	if r == 0 {
-		return 0
-	}
-	for i := range hazards {
-		if h := &hazards[i]; h.second&r != 0 && h.from <= w.chip.Generation && w.chip.Generation <= h.to {
+	for r := rolesOf(in); r != 0; r &= r - 1 {
+		for _, h := range w.hazards[bits.TrailingZeros16(uint16(r))] {
 			w.probe = probe{w.chip, h, in}
 			lacking = max(lacking, w.lookBack(w.current, before, true, h.states))
 		}
 	}
 	return lacking
+}
+
+// chooseHazards lists the hazards of the chip under each role of their second instruction.
+func (w *Inserter) chooseHazards() {
+	for role := range w.hazards {
+		w.hazards[role] = w.hazards[role][:0]
+		for i := range hazards {
+			if h := &hazards[i]; h.second>>role&1 != 0 && h.from <= w.chip.Generation && w.chip.Generation <= h.to {
+				w.hazards[role] = append(w.hazards[role], h)
+			}
+		}
+	}
 }
 
 // lookBack searches the start of a block, and then its predecessors, until enough wait states have passed.
