@@ -103,7 +103,7 @@ func (o *object) addSymbol(i int) error {
 	case s.Name == "" || strings.Contains(s.Name, "\x00"):
 		return fmt.Errorf("an ELF symbol cannot be called %q", s.Name)
 	case s.Kind == asm.Undefined:
-		s.Size = 0
+		s.Size, s.Binding = 0, max(s.Binding, asm.Global)
 	case s.Kind == asm.Function:
 		return o.addFunction(i)
 	case len(s.Pointers) > 0: // the loader writes them
