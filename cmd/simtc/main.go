@@ -1,0 +1,96 @@
+// Command simtc compiles LLVM IR for GPUs, and runs kernels without one.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simtc/simtc"
+)
+
+// The exit statuses.
+const (
+	exitBadInput = 1
+	exitUsage    = 2
+	exitBug      = 70
+)
+
+func main() {
+	delayCollection()
+	root := rootCommand()
+	if err := root.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(exitStatus(err))
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "simtc",
+		Short:         "A GPU compiler: LLVM IR in, AMD code objects and NVIDIA PTX out",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		buildCommand(),
+		chipsCommand(),
+		versionCommand(),
+	)
+	return root
+}
+
+// A failure is the error of a command that was called correctly. Any other error is one of usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// action adapts the body of a command to cobra, marking its errors as failures.
+func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := run(cmd, args); err != nil {
+			return failure{err}
+		}
+		return nil
+	}
+}
+
+func usageErrorf(format string, args ...any) error {
+	return &simtc.OptionError{Message: fmt.Sprintf(format, args...)}
+}
+
+func exitStatus(err error) int {
+	if _, ok := errors.AsType[*simtc.Bug](err); ok {
+		return exitBug
+	}
+	_, badOption := errors.AsType[*simtc.OptionError](err)
+	if _, failed := errors.AsType[failure](err); failed && !badOption {
+		return exitBadInput
+	}
+	return exitUsage
+}
+
+func chipsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "chips", Short: "List the chips that simtc compiles for", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			for _, name := range simtc.Chips() {
+				fmt.Println(name)
+			}
+		},
+	}
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print simtc's version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			if info, ok := debug.ReadBuildInfo(); ok {
+				fmt.Println("simtc", info.Main.Version)
+			}
+		},
+	}
+}

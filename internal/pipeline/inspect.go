@@ -1,0 +1,20 @@
+package pipeline
+
+import (
+	"fmt"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/text"
+)
+
+// inspect dumps and verifies a function after a pass, if the job asks for that.
+func (j *Job) inspect(p *pass, f *ir.Func) {
+	if j.Dump != nil {
+		_, _ = fmt.Fprintf(j.Dump, "; after %s\n%s\n", p.name, text.WriteFunc(f))
+	}
+	if j.Verify {
+		if err := ir.VerifyFunc(f); err != nil {
+			panic(err.Error())
+		}
+	}
+}

@@ -1,0 +1,156 @@
+// Package pipeline runs passes over a module: those that the table in passes.go lists for a level of
+// optimization, or those that a user names.
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// A Level says how much is optimized.
+type Level uint8
+
+// The levels.
+const (
+	None    Level = iota // only what code generation needs
+	Backend              // also the GPU passes and light clean-up, for IR that has been optimized
+	Full
+)
+
+// A Job is one module on its way through passes.
+type Job struct {
+	Context context.Context
+	Module  *ir.Module
+	Chip    *target.Chip // nil if the passes are run for no chip in particular
+	Level   Level
+	Workers int       // the most goroutines to use; 0 means one for each processor
+	Verify  bool      // check the result of every pass
+	Dump    io.Writer // if set, it receives the result of every pass
+	Report  io.Writer // for passes that print
+}
+
+// A Bug is a failure of the compiler itself.
+type Bug struct {
+	Pass, Func string
+	Cause      any
+	Stack      []byte
+}
+
+func (b *Bug) Error() string {
+	return fmt.Sprintf("internal error in %s of @%s: %v\n%s", b.Pass, b.Func, b.Cause, b.Stack)
+}
+
+// instructionsPerWorker is the least work that repays a thread and its scratch memory.
+const instructionsPerWorker = 4000
+
+// run applies passes in order. A function goes through each run of function passes in one go, while it is
+// in the cache.
+func (j *Job) run(list []*pass) error {
+	workers := make([]*worker, 0, 1)
+	for len(list) > 0 {
+		n := 0
+		for n < len(list) && list[n].module == nil {
+			n++
+		}
+		var err error
+		if n == 0 {
+			n, err = 1, j.runOnModule(list[0])
+		} else {
+			funcs := j.Module.Definitions()
+			for len(workers) < j.workersFor(funcs) {
+				workers = append(workers, &worker{Job: j})
+			}
+			err = runOnFuncs(workers, list[:n], funcs)
+		}
+		if err != nil {
+			return err
+		}
+		list = list[n:]
+	}
+	return nil
+}
+
+func (j *Job) workersFor(funcs []*ir.Func) int {
+	if j.Dump != nil || j.Report != nil {
+		return 1
+	}
+	size := 0
+	for _, f := range funcs {
+		size += f.NumValues()
+	}
+	limit := j.Workers
+	if limit <= 0 {
+		limit = runtime.GOMAXPROCS(0)
+	}
+	return max(1, min(limit, len(funcs), size/instructionsPerWorker))
+}
+
+// runOnFuncs returns the error of the first function that has one, whichever failed first in time.
+func runOnFuncs(workers []*worker, list []*pass, funcs []*ir.Func) error {
+	errs := make([]error, len(funcs))
+	var next atomic.Int64
+	work := func(w *worker) {
+		for i := next.Add(1) - 1; i < int64(len(funcs)); i = next.Add(1) - 1 {
+			if errs[i] = w.runOn(funcs[i], list); errs[i] != nil {
+				next.Store(int64(len(funcs)))
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for _, w := range workers[1:] {
+		others.Go(func() { work(w) })
+	}
+	work(workers[0])
+	others.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
+	var p *pass
+	defer func() { err = explain(recover(), err, p, f.Name) }()
+	w.analyses.Reset(f, w.Chip)
+	for _, p = range list {
+		if err := w.Context.Err(); err != nil {
+			return err
+		}
+		p.function(w)
+		w.analyses.ValuesChanged()
+		w.inspect(p, f)
+	}
+	return nil
+}
+
+func (j *Job) runOnModule(p *pass) (err error) {
+	defer func() { err = explain(recover(), err, p, "") }()
+	p.module(j)
+	if j.Verify || j.Dump != nil {
+		for _, f := range j.Module.Definitions() {
+			j.inspect(p, f)
+		}
+	}
+	return j.Context.Err()
+}
+
+// explain turns a panic into an error: a refusal as it is, and anything else into a Bug.
+func explain(recovered any, err error, p *pass, function string) error {
+	switch cause := recovered.(type) {
+	case nil:
+		return err
+	case *ir.Error:
+		return cause
+	}
+	return &Bug{Pass: p.name, Func: function, Cause: recovered, Stack: debug.Stack()}
+}

@@ -1,0 +1,52 @@
+package target
+
+import (
+	"fmt"
+	"strings"
+)
+
+// An OptionError reports a chip or a feature that is not known.
+type OptionError struct{ Message string }
+
+func (e *OptionError) Error() string { return e.Message }
+
+// Names returns the names of the supported chips.
+func Names() []string {
+	names := make([]string, len(Chips))
+	for i := range Chips {
+		names[i] = Chips[i].Name
+	}
+	return names
+}
+
+// Configure returns a chip with features switched on or off. They are spelled "xnack", "+xnack" or "xnack+",
+// and with a minus likewise, and may follow the name after colons.
+func Configure(name string, features []string) (*Chip, error) {
+	parts := strings.Split(name, ":")
+	chip := Lookup(parts[0])
+	if chip == nil {
+		return nil, &OptionError{fmt.Sprintf("unknown chip %q: the chips are %s", parts[0], strings.Join(Names(), ", "))}
+	}
+	for _, feature := range append(parts[1:], features...) {
+		on := !strings.HasPrefix(feature, "-") && !strings.HasSuffix(feature, "-")
+		if !chip.set(strings.Trim(feature, "+-"), on) {
+			return nil, &OptionError{fmt.Sprintf("%s does not support the feature %q", chip.Name, feature)}
+		}
+	}
+	return chip, nil
+}
+
+// set switches a feature, and reports whether the chip can run that way.
+func (c *Chip) set(feature string, on bool) bool {
+	switch feature {
+	case "wave64", "wavefrontsize64":
+		return on == (c.WaveSize == 64)
+	case "wave32", "wavefrontsize32":
+		return on == (c.WaveSize == 32)
+	case "cumode": // the only mode before gfx10
+		return c.Vendor == AMD
+	case "xnack": // code for either mode runs in both
+		return !on || c.Has(XNACK)
+	}
+	return false
+}
