@@ -37,6 +37,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		buildCommand(),
+		runCommand(),
 		chipsCommand(),
 		versionCommand(),
 	)
