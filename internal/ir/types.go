@@ -14,7 +14,8 @@ type Composite struct {
 	Len      uint64 // of an array
 	Packed   bool
 	Variadic bool
-	Bodiless bool // a named struct whose fields are not known
+	Bodiless bool     // a named struct whose fields are not known
+	Pointees []string // with typed pointers: what a struct's fields pointed to where it was first spelled
 
 	size, align uint64
 	offsets     []uint64

@@ -5,25 +5,41 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-// clientArgs returns the first arguments of an instruction, as far as it gains from knowing their space.
-func clientArgs(v *ir.Value) []*ir.Value {
+// flatPointers returns those of an instruction's first two arguments whose space it gains from knowing. For a
+// difference of addresses they are the pointers behind its arguments.
+func flatPointers(v *ir.Value) (pointers [2]*ir.Value) {
+	var args []*ir.Value
 	switch v.Op {
-	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpMemSet, ir.OpAddrSpaceCast:
-		return v.Args[:1]
+	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpMemSet, ir.OpAddrSpaceCast, ir.OpIsShared, ir.OpIsPrivate:
+		args = v.Args[:1]
 	case ir.OpMemCpy, ir.OpMemMove, ir.OpICmp:
-		return v.Args[:2]
+		args = v.Args[:2]
 	case ir.OpRet:
-		return v.Args
+		args = v.Args
+	case ir.OpPTXMath:
+		if testedSpace(v) != ir.Flat {
+			args = v.Args
+		}
+	case ir.OpSub:
+		if x, y := v.Args[0], v.Args[1]; x.Op == ir.OpPtrToInt && y.Op == ir.OpPtrToInt && isFlat(x.Args[0].Type) && isFlat(y.Args[0].Type) {
+			return [2]*ir.Value{x.Args[0], y.Args[0]}
+		}
 	}
-	if v.Op.IsIntrinsic() && testedSpace(v) != ir.Flat {
-		return v.Args
+	for i, arg := range args {
+		if isFlat(arg.Type) {
+			pointers[i] = arg
+		}
 	}
-	return nil
+	return pointers
 }
 
 // spaceFor returns the space in which a client takes argument i: Flat, if it stays as it is.
 func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
-	if !isFlat(client.Args[i].Type) {
+	if client.Op == ir.OpSub {
+		p := flatPointers(client)
+		if b := n.beliefIn(p[0]).meet(n.beliefIn(p[1])); b.fidelity == exact && n.isInVariable(p[0]) && n.isInVariable(p[1]) {
+			return b.space
+		}
 		return ir.Flat
 	}
 	b := n.operand(client, i)

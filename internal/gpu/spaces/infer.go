@@ -89,11 +89,8 @@ func (n *Inferrer) collect(s *analysis.Set) {
 			if isFlat(v.Type) {
 				n.pointers = append(n.pointers, v)
 			}
-			for _, ptr := range clientArgs(v) {
-				if isFlat(ptr.Type) {
-					n.clients = append(n.clients, v)
-					break
-				}
+			if flatPointers(v) != [2]*ir.Value{} {
+				n.clients = append(n.clients, v)
 			}
 		}
 	}
@@ -179,7 +176,7 @@ func (n *Inferrer) staysInBounds(gep *ir.Value) bool {
 	f := n.set.Func
 	offset, ok := n.constantOffset(gep)
 	g := f.GlobalOf(gep.Args[0].Args[0])
-	return ok && g != nil && g.Kind == ir.Variable && uint64(offset) < f.Module.Types.SizeOf(g.ValueType)
+	return ok && g != nil && g.ValueType == gep.AuxType() && uint64(offset) < f.Module.Types.SizeOf(g.ValueType)
 }
 
 // operand returns the belief in argument i of user, where it is used.

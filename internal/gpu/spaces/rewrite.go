@@ -47,7 +47,10 @@ func (n *Inferrer) plan() {
 	n.changes = n.changes[:0]
 	for _, client := range n.clients {
 		c := change{client: client, replacement: n.outcome(client)}
-		for i, ptr := range clientArgs(client) {
+		for i, ptr := range flatPointers(client) {
+			if ptr == nil {
+				continue
+			}
 			if c.spaces[i] = n.spaceFor(client, i); c.spaces[i] != ir.Flat {
 				n.work = append(n.work, ptr)
 			}
@@ -88,6 +91,11 @@ func (n *Inferrer) buildTwin(v *ir.Value) {
 		return
 	}
 	twin := n.moved(v, n.beliefIn(v).space)
+	if v.Op == ir.OpAddrSpaceCast && v.Spelling().Pointee != "" { // it also changes what a typed pointer points to
+		twin = n.build.Op(ir.OpBitcast, twin)
+		twin.Notes = v.Notes
+		n.adopt(v, twin)
+	}
 	if first, end := carried(v); first == end {
 		n.twins[v.ID] = twin
 		return
@@ -116,6 +124,8 @@ func (n *Inferrer) apply(c change) {
 		v.ReplaceWith(c.replacement)
 	case v.Op == ir.OpAddrSpaceCast:
 		v.ReplaceWith(n.inSpace(v.Args[0], c.spaces[0]))
+	case v.Op == ir.OpSub:
+		n.subtractIn(v, c.spaces[0])
 	case v.Op == ir.OpRet:
 		v.SetArg(0, n.cast(n.inSpace(v.Args[0], c.spaces[0]), v.Args[0].Type))
 	default:
@@ -123,6 +133,15 @@ func (n *Inferrer) apply(c change) {
 			if space != ir.Flat {
 				v.SetArg(i, n.inSpace(v.Args[i], space))
 			}
+		}
+	}
+}
+
+func (n *Inferrer) subtractIn(difference *ir.Value, space ir.Space) {
+	for i, ptr := range flatPointers(difference) {
+		number := n.build.NewValue(ir.OpPtrToInt, difference.Type, 0, n.inSpace(ptr, space))
+		if difference.SetArg(i, number); !difference.IsConstant() {
+			n.build.Keep(number)
 		}
 	}
 }
@@ -163,6 +182,12 @@ func (n *Inferrer) moved(v *ir.Value, space ir.Space) *ir.Value {
 	}
 	for i := first; i < end; i++ {
 		twin.SetArg(i, n.inSpace(v.Args[i], space))
+	}
+	for i, index := range v.Args {
+		if index.IsConstant() && index.Op == ir.OpSub && flatPointers(index)[0] != nil && n.spaceFor(index, 0) != ir.Flat {
+			twin.SetArg(i, n.build.NewValue(ir.OpSub, index.Type, 0, index.Args...))
+			n.subtractIn(twin.Args[i], n.spaceFor(index, 0))
+		}
 	}
 	if mask := v.Args[len(v.Args)-1]; v.Op == ir.OpPtrMask && mask.Op == ir.OpConst {
 		twin.SetArg(1, n.build.Const(ir.Int(t.Bits()), mask.Aux))

@@ -13,7 +13,7 @@ import (
 )
 
 // Each body can use %tile, %global, %null (a cast of the shared null) and %any, whose space shows only when it runs. It
-// leaves %r, which is stored. The test lists the spaces of the loads and comparisons of pointers in the module.
+// leaves %r, which is stored. The test lists the spaces of the loads, comparisons and differences of pointers in the module.
 const prologue = `
 @lds = addrspace(3) global [16 x i32] poison, align 64
 declare void @llvm.assume(i1)
@@ -90,6 +90,12 @@ a: %x = load i32, ptr %any
   br label %join
 join:
   %r = phi i32 [%x, %a], [0, %start]`, "3"},
+	{"a difference", "gfx900", "", `%p = getelementptr inbounds i32, ptr %tile, i32 %n
+  %from = ptrtoint ptr %p to i64
+  %to = ptrtoint ptr %tile to i64
+  %bytes = sub i64 %to, %from
+  %high = lshr i64 %bytes, 20
+  %r = trunc i64 %high to i32`, "3 3"},
 	{"a test for null", "gfx900", "", "%c = icmp eq ptr %null, null\n%r = zext i1 %c to i32", "3"},
 	{"an order with null", "gfx900", "", "%c = icmp ugt ptr %tile, null\n%r = zext i1 %c to i32", "0"},
 	{"a sentinel", "gfx900", "", "%p = getelementptr inbounds i8, ptr %tile, i64 1\n%c = icmp eq ptr %p, inttoptr (i64 1 to ptr)\n%r = zext i1 %c to i32", "0"},
@@ -120,7 +126,7 @@ func TestInference(t *testing.T) {
 					n.Run(s)
 					cfgtest.Verify(t, s)
 					for _, v := range cfgtest.Values(f) {
-						if (v.Op == ir.OpLoad || v.Op == ir.OpICmp) && v.Args[0].Type.IsPointer() {
+						if (v.Op == ir.OpLoad || v.Op == ir.OpICmp || v.Op == ir.OpPtrToInt && v.Type == ir.I64) && v.Args[0].Type.IsPointer() {
 							got = append(got, fmt.Sprint(v.Args[0].Type.Space()))
 						}
 					}

@@ -81,16 +81,19 @@ func (p *parser) parameters(header *ir.Global, face *ir.Interface, result ir.Typ
 	return p.types.Func(signature, variadic), names
 }
 
-// notePointee remembers what the type just read points to, if it was spelled so.
 func (p *parser) notePointee(g *ir.Global, t ir.Type) {
-	if !p.KeepSpelling {
-		return
+	if p.KeepSpelling {
+		g.Pointees = append(g.Pointees, p.takePointee(t))
 	}
-	pointee := ""
+}
+
+// takePointee returns what the type just read points to, if it was spelled so.
+func (p *parser) takePointee(t ir.Type) (pointee string) {
 	if t.IsPointer() && !p.hasAliases {
 		pointee = strings.TrimSpace(p.pointeeText)
 	}
-	g.Pointees, p.pointeeText = append(g.Pointees, pointee), ""
+	p.pointeeText = ""
+	return pointee
 }
 
 func (p *parser) body(f *ir.Func, params []localName) {

@@ -74,10 +74,14 @@ func (p *parser) operation(op ir.Op, word string) *ir.Value {
 		p.expect(',')
 		v = p.Emit(op, x.Type, 0, x, p.value(x.Type))
 	case op.IsCast():
-		x := p.typedValue()
+		from := p.typ()
+		pointee, x := p.takePointee(from), p.value(from)
 		p.expectWord("to")
 		if v = p.Convert(op, x, p.typ()); v == x {
 			return x
+		}
+		if own := p.takePointee(v.Type); p.KeepSpelling && own != "" && own != pointee {
+			p.OwnNotes(v).Spelling = &ir.Spelling{Pointee: own}
 		}
 	case op == ir.OpICmp || op == ir.OpFCmp:
 		predicate, x := p.predicate(op), p.typedValue()

@@ -125,7 +125,12 @@ func (p *parser) bracketedType() ir.Type {
 		return p.types.Array(elem, n)
 	}
 	if packed := p.accept('<'); p.c == '{' {
-		return p.types.Struct(p.fields(packed), packed)
+		fields, pointees := p.fields(packed)
+		t := p.types.Struct(fields, packed)
+		if c := p.types.Composite(t); c.Pointees == nil && pointees != nil {
+			c.Pointees = pointees
+		}
+		return t
 	}
 	if p.acceptWord("vscale") {
 		p.fail("scalable vectors are not supported")
@@ -141,16 +146,19 @@ func (p *parser) bracketedType() ir.Type {
 }
 
 // fields reads those of a struct into scratch memory.
-func (p *parser) fields(packed bool) []ir.Type {
+func (p *parser) fields(packed bool) (types []ir.Type, pointees []string) {
 	base := len(p.typeStack)
 	for p.expect('{'); p.more(len(p.typeStack) == base, '}'); {
 		field := p.elementType()
+		if p.KeepSpelling {
+			pointees = append(pointees, p.takePointee(field))
+		}
 		p.typeStack = append(p.typeStack, field)
 	}
 	if packed {
 		p.expect('>')
 	}
-	return pop(&p.typeStack, base)
+	return pop(&p.typeStack, base), pointees
 }
 
 // pop takes what is above base off a stack. The result holds until the next push.
@@ -217,9 +225,10 @@ func (p *parser) typeDefinition() {
 	}
 	body := p.pos
 	if packed := p.accept('<'); p.c == '{' {
-		t, fields := p.namedStruct(name, start).typ, p.fields(packed)
+		t := p.namedStruct(name, start).typ
+		fields, pointees := p.fields(packed)
 		c := p.types.Composite(t)
-		c.Elems, c.Packed, c.Bodiless = append([]ir.Type(nil), fields...), packed, false
+		c.Elems, c.Packed, c.Bodiless, c.Pointees = append([]ir.Type(nil), fields...), packed, false, pointees
 	} else if p.advance(body); p.acceptWord("opaque") {
 		p.namedStruct(name, start)
 	} else {

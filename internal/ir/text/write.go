@@ -13,6 +13,11 @@ import (
 // Write returns the text of a module: LLVM 22's, or LLVM 14's if it was read with typed pointers.
 func Write(m *ir.Module) []byte {
 	w := newWriter(m)
+	for _, g := range m.Globals { // as in LLVM, the attributes of functions are numbered before those of calls
+		if g.Kind == ir.Function {
+			w.captured(func() { w.groupReference(g.Func.Attrs) })
+		}
+	}
 	w.header()
 	w.section(ir.Variable, w.variable)
 	w.section(ir.Alias, w.variable)

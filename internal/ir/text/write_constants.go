@@ -52,7 +52,7 @@ func (w *writer) structBody(c *ir.Composite) string {
 	}
 	body := "{}"
 	if len(c.Elems) > 0 {
-		body = "{ " + strings.Join(w.typeList(c.Elems, nil), ", ") + " }"
+		body = "{ " + strings.Join(w.typeList(c.Elems, c.Pointees), ", ") + " }"
 	}
 	if c.Packed {
 		return "<" + body + ">"
@@ -186,7 +186,7 @@ func (w *writer) aggregate(c *ir.Value, pointee string) {
 	case c.Type.Kind() == ir.KindArray:
 		opener, closer, pointee = "[", "]", anyPointee
 	case c.Type.Kind() == ir.KindStruct:
-		opener, closer, pointee = "{ ", " }", anyPointee
+		opener, closer = "{ ", " }"
 		if w.types.Composite(c.Type).Packed {
 			opener, closer = "<{ ", " }>"
 		}
@@ -203,6 +203,9 @@ func (w *writer) aggregate(c *ir.Value, pointee string) {
 	w.str(opener)
 	for i, elem := range c.Args {
 		w.comma(i)
+		if c.Type.Kind() == ir.KindStruct {
+			pointee = w.fieldPointee(c.Type, i)
+		}
 		w.typedConstant(elem, pointee)
 	}
 	w.str(closer)

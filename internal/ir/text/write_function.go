@@ -8,13 +8,14 @@ import (
 
 // A body is the writer's state within a function.
 type body struct {
-	f          *ir.Func
-	names      []string // by value, without the sigil
-	blockNames []string
-	taken      map[string]int // the names in use, each with the last number that was put after it
-	pointees   []string       // by value, with typed pointers
-	casts      []byte         // the lines that must precede the instruction in hand
-	phiCasts   map[phiEdge]string
+	f            *ir.Func
+	names        []string // by value, without the sigil
+	blockNames   []string
+	taken        map[string]int // the names in use, each with the last number that was put after it
+	pointees     []string       // by value, with typed pointers
+	casts        []byte         // the lines that must precede the instruction in hand
+	addressCasts map[*ir.Value]string
+	phiCasts     map[phiEdge]string
 }
 
 func (w *writer) function(f *ir.Func) {
@@ -22,7 +23,6 @@ func (w *writer) function(f *ir.Func) {
 	w.nameLocals(f)
 	pointees := w.signature(f)
 	if hasBody {
-		w.inferPointees(f)
 		w.str("define ")
 	} else {
 		w.str("declare")
@@ -75,8 +75,9 @@ func isWritten(v *ir.Value) bool { return v.Op != ir.OpForward && v.Op != ir.OpR
 func (w *writer) nameLocals(f *ir.Func) {
 	w.body = body{
 		f: f, names: make([]string, f.NumValues()), blockNames: make([]string, f.NumBlocks()),
-		taken: map[string]int{}, phiCasts: map[phiEdge]string{},
+		taken: map[string]int{}, phiCasts: map[phiEdge]string{}, addressCasts: map[*ir.Value]string{},
 	}
+	w.inferPointees(f)
 	next := -1
 	name := func(own string) string {
 		if own != "" {
@@ -91,6 +92,9 @@ func (w *writer) nameLocals(f *ir.Func) {
 	for _, b := range f.Blocks {
 		w.blockNames[b.ID] = name(b.Name)
 		for _, v := range b.Values {
+			if w.castsAddress(v) {
+				w.addressCasts[v] = name("")
+			}
 			if isWritten(v) && v.Type != ir.Void {
 				w.names[v.ID] = name(f.NameOf(v))
 			}

@@ -83,6 +83,8 @@ func (w *writer) bareOperand(v *ir.Value, i int) {
 	switch arg, pointee := v.Args[i].Resolved(), w.operandPointee(v, i); {
 	case arg.IsConstant():
 		w.constantAs(arg, pointee)
+	case i == 0 && w.castsAddress(v):
+		w.str(w.cast(w.addressCasts[v], arg, pointee))
 	case w.needsCast(arg, pointee):
 		w.str(w.cast(w.unique("cast"), arg, pointee))
 	default:

@@ -4,10 +4,11 @@ package text
 // global and a getelementptr say what they point to, and any other pointer points to what its first user
 // wants. Where a user wants something else, a bitcast precedes it:
 //
-//	%v = load <2 x float>, ptr %p        %cast = bitcast float* %p to <2 x float>*
-//	                                     %v = load <2 x float>, <2 x float>* %cast
+//	%v = load <2 x float>, ptr %p        %1 = bitcast float* %p to <2 x float>*
+//	                                     %v = load <2 x float>, <2 x float>* %1
 //
-// Pointees are held as text. Pointers inside aggregates, and those of intrinsics, point to i8.
+// Pointees are held as text. Casts and the fields of structs keep those that they were read with. Pointers in arrays,
+// and those of intrinsics, point to i8.
 
 import (
 	"fmt"
@@ -101,15 +102,33 @@ func (w *writer) ownPointee(v *ir.Value) string {
 	case ir.OpAlloca:
 		return w.typ(v.AllocatedType())
 	case ir.OpGEP:
-		t := v.AuxType()
-		for _, index := range v.Args[min(2, len(v.Args)):] {
-			t = w.types.ElemAt(t, int(ir.FieldNumber(index)))
-		}
-		return w.typ(t)
-	case ir.OpBitcast, ir.OpAddrSpaceCast, ir.OpIntToPtr, ir.OpLoad, ir.OpPhi, ir.OpSelect, ir.OpFreeze:
+		return w.pointerType(w.member(v.AuxType(), v.Args[min(2, len(v.Args)):]))
+	case ir.OpExtractValue:
+		_, pointee := w.member(v.Args[0].Type, v.Args[1:])
+		return pointee
+	case ir.OpBitcast, ir.OpAddrSpaceCast, ir.OpIntToPtr:
+		return v.Spelling().Pointee
+	case ir.OpLoad, ir.OpPhi, ir.OpSelect, ir.OpFreeze:
 		return ""
 	}
 	return anyPointee
+}
+
+func (w *writer) fieldPointee(t ir.Type, i int) string {
+	if t.Kind() != ir.KindStruct {
+		return anyPointee
+	}
+	return pointeeAt(w.types.Composite(t).Pointees, i)
+}
+
+// member returns the type that indices lead to, and what it points to.
+func (w *writer) member(t ir.Type, indices []*ir.Value) (_ ir.Type, pointee string) {
+	pointee = anyPointee
+	for _, index := range indices {
+		i := int(ir.FieldNumber(index))
+		t, pointee = w.types.ElemAt(t, i), w.fieldPointee(t, i)
+	}
+	return t, pointee
 }
 
 // wanted returns what argument i of v must point to, or nothing if that does not matter.
@@ -131,8 +150,14 @@ func (w *writer) wanted(v *ir.Value, i int) string {
 		return w.pointerType(v.AccessType(), w.pointee(v.Args[1].Resolved()))
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
 		if i == 0 {
-			return w.typ(v.AccessType())
+			return w.pointerType(v.AccessType(), w.fieldPointee(v.Type, 0))
 		}
+		return w.fieldPointee(v.Type, 0)
+	case ir.OpInsertValue:
+		_, pointee := w.member(v.Type, v.Args[2:])
+		return pointee
+	case ir.OpBuild:
+		return w.fieldPointee(v.Type, i)
 	case ir.OpPhi, ir.OpSelect, ir.OpFreeze:
 		return w.pointee(v)
 	case ir.OpICmp:
@@ -199,6 +224,11 @@ func passesPointee(v *ir.Value) bool {
 
 func (w *writer) needsCast(v *ir.Value, pointee string) bool {
 	return w.typed && v.Type.IsPointer() && !v.IsConstant() && w.pointee(v) != pointee
+}
+
+// castsAddress reports whether v is a load or a store whose address needs a cast. That is numbered, like a value.
+func (w *writer) castsAddress(v *ir.Value) bool {
+	return (v.Op == ir.OpLoad || v.Op == ir.OpStore) && w.typed && w.needsCast(v.Args[0].Resolved(), w.wanted(v, 0))
 }
 
 // cast puts a bitcast before the instruction in hand, and returns how to refer to it.
