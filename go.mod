@@ -3,6 +3,7 @@ module github.com/simtc/simtc
 go 1.26
 
 require (
+	github.com/ebitengine/purego v0.11.3
 	github.com/spf13/cobra v1.10.2
 	github.com/vmihailenco/msgpack/v5 v5.4.1
 )

@@ -9,6 +9,9 @@ type Stats struct {
 	Waves        uint64 `json:"waves"`
 	Occupancy    int    `json:"occupancy,omitempty"` // the waves that fit on one SIMD
 
+	// Nanoseconds is measured on a real card, which counts nothing else.
+	Nanoseconds uint64 `json:"nanoseconds,omitempty"`
+
 	// The instructions by class. Control is branches, waits, barriers and the like.
 	VectorALU    uint64 `json:"vector_alu"`
 	ScalarALU    uint64 `json:"scalar_alu"`

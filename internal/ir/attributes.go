@@ -20,6 +20,9 @@ func (f *Func) FlushesDenormals(t Type) bool {
 // RequiredGroupSize returns the size that a kernel's work-groups must have, or zeros if it is free.
 func (f *Func) RequiredGroupSize() (size [3]uint32) {
 	required := f.Attachments.Get("reqd_work_group_size")
+	if required == nil {
+		return f.Attrs.dimensions("nvvm.reqntid")
+	}
 	for i := range size {
 		n, _ := required.Bits(i)
 		size[i] = uint32(n)
@@ -35,7 +38,25 @@ func (f *Func) MaxGroupSize() uint32 {
 	if _, most := f.Attrs.Pair("amdgpu-flat-work-group-size"); most != 0 {
 		return min(most, MaxThreads)
 	}
+	if size := f.Attrs.dimensions("nvvm.maxntid"); size[0]*size[1]*size[2] != 0 {
+		return min(size[0]*size[1]*size[2], MaxThreads)
+	}
 	return MaxThreads
+}
+
+// dimensions returns the sizes in an attribute such as "key"="8,8", or zeros if it is missing.
+func (as Attrs) dimensions(key string) (size [3]uint32) {
+	rest := as.Value(key)
+	if rest == "" {
+		return size
+	}
+	for i := range size {
+		var number string
+		number, rest, _ = strings.Cut(rest, ",")
+		n, _ := strconv.ParseUint(strings.TrimSpace(number), 10, 32)
+		size[i] = uint32(min(max(n, 1), MaxThreads+1))
+	}
+	return size
 }
 
 // MaxThreadID returns the largest id that a thread can have along a dimension of its work-group.

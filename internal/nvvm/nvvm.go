@@ -71,6 +71,22 @@ func match(pattern, name string, overloaded bool) (choices Intrinsic, ok bool) {
 	return 0, false
 }
 
+// All returns every intrinsic.
+func All() (all []Intrinsic) {
+	for i := range families {
+		members := []Intrinsic{Intrinsic(i + 1)}
+		for group, text := range strings.Split(families[i].name, "<")[1:] {
+			for choice, first := 1, members; choice <= strings.Count(text, "|"); choice++ {
+				for _, in := range first {
+					members = append(members, in|Intrinsic(choice)<<(familyBits+group*choiceBits))
+				}
+			}
+		}
+		all = append(all, members...)
+	}
+	return all
+}
+
 // Of returns the intrinsic that an instruction calls, or 0.
 func Of(v *ir.Value) Intrinsic {
 	if ir.OpWorkitemIDX <= v.Op && v.Op <= ir.OpWorkgroupIDZ || ir.OpGroupSizeX <= v.Op && v.Op <= ir.OpPTXMemory {

@@ -23,6 +23,18 @@ func (in Intrinsic) signature() (results, params string) {
 	return results, params
 }
 
+// Signature returns the results and the parameters. A pointer into any space is given as a flat one.
+func (in Intrinsic) Signature(types *ir.Types) (results, params []ir.Type) {
+	convert := func(letters string) (list []ir.Type) {
+		for _, letter := range []byte(letters) {
+			list = append(list, typeOf(types, letter))
+		}
+		return list
+	}
+	r, p := in.signature()
+	return convert(r), convert(p)
+}
+
 // Accepts reports whether a call has the types that its intrinsic takes, and constants where it needs them.
 func (in Intrinsic) Accepts(types *ir.Types, result ir.Type, args []*ir.Value) bool {
 	results, params := in.signature()

@@ -66,7 +66,7 @@ var families = [...]family{
 	{"atomic.<inc|dec>.gen.i.<cta|sys>.i32", "r:pr*", "atom.<2>@.<1>.u32 $0, [$1], $2", memory, 0, 0},
 	{"atomic.cas.gen.i.<cta|sys>.i<32|64>", "<2:r|l>:p<2:rr|ll>*", "atom.<1>@.cas.b<2> $0, [$1], $2, $3", memory, 0, 0},
 	{"atomic.add.gen.f.<cta|sys>.f<32|64>", "<2:f|d>:p<2:f|d>*", "atom.<1>@.add.f<2> $0, [$1], $2", memory, 0, 0},
-	{"prefetch<|.global>.<L1|L2>", ":<1:p|g>", "prefetch<1>.<2> [$0]", sync, 0, 0},
+	{"prefetch<|.global>.<L1|L2>", ":<1:p|g>", "prefetch<1>.<2> [$0]", sync, 90, 80},
 	{"cp.async.ca.shared.global.<4|8|16><|.s>", ":sg<2:|r>", "cp.async.ca.shared.global [$0], [$1], <1><2:|, $2>", memory, 80, 70},
 	{"cp.async.cg.shared.global.16<|.s>", ":sg<1:|r>", "cp.async.cg.shared.global [$0], [$1], 16<1:|, $2>", memory, 80, 70},
 	{"cp.async.<commit.group|wait.all|wait.group>", ":<1:||n>", "cp.async.<1:commit_group|wait_all|wait_group>", memory, 80, 70},

@@ -13,6 +13,7 @@ type parser struct {
 	program    *Program
 	scope      *scope
 	operations map[string]*operation // by opcode
+	outline    bool                  // skip all but the headings of kernels
 }
 
 func newParser(name, text string) *parser {
@@ -33,6 +34,10 @@ func (p *parser) module() {
 		p.fail("only .address_size 64 is supported")
 	}
 	for p.token != "" {
+		if p.outline && p.token != ".entry" {
+			p.next()
+			continue
+		}
 		external := p.accept(".extern")
 		_ = p.accept(".visible") || p.accept(".weak") || p.accept(".common")
 		switch p.token {
@@ -100,7 +105,7 @@ func (p *parser) function() {
 	if s.space != inCode || hasBody && s.function.code != nil {
 		p.failAt(pos, "%s is defined twice", f.name)
 	}
-	if hasBody {
+	if hasBody && !p.outline {
 		p.expect("{")
 		p.statements("}")
 		p.finishFunction()
@@ -158,7 +163,10 @@ func (p *parser) directives(k *exec.Kernel) {
 				k.MaxBlockSize = uint32(min(size.Count(), exec.MaxBlockSize))
 			}
 		default:
-			p.fail("the directive %.40s is not supported", directive)
+			if !p.outline {
+				p.fail("the directive %.40s is not supported", directive)
+			}
+			p.next()
 		}
 	}
 }

@@ -135,9 +135,18 @@ func IsPTX(file []byte) bool {
 }
 
 // Load reads a module. An error is an *ir.Error, with a line and a column.
-func Load(name string, text []byte) (program *Program, err error) {
-	defer ir.Catch(&err)
+func Load(name string, text []byte) (*Program, error) { return newParser(name, string(text)).load() }
+
+// LoadOutline reads only what Kernel needs, and so takes instructions that the emulator lacks.
+// The program must not be run.
+func LoadOutline(name string, text []byte) (*Program, error) {
 	p := newParser(name, string(text))
+	p.outline = true
+	return p.load()
+}
+
+func (p *parser) load() (program *Program, err error) {
+	defer ir.Catch(&err)
 	p.module()
 	return p.program, nil
 }
