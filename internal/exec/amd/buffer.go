@@ -95,7 +95,7 @@ func (w *wave) accessLinearBuffer(in *inst, r resource) error {
 				at = uint64(uint32(at))
 			}
 			w.addresses[lane] = (base + uint64(index[lane])*r.stride + at) & lowBits(48)
-			if isChecked && choose(r.stride == 0, at+step, uint64(index[lane])+1) > r.records {
+			if isChecked && choose(r.stride == 0 || in.Mods&isa.IdxEn == 0, at+step, uint64(index[lane])+1) > r.records {
 				inRange &^= 1 << lane
 				if in.result().Count != 0 {
 					for i := range isa.Operand((step + 3) / 4) {

@@ -31,8 +31,8 @@ const (
 
 var eventNames = [numEvents]string{"a vector instruction writes", "a scalar instruction writes", "a wide store reads", "s_setreg writes"}
 
-// hazards follows table 8, "Required Software-inserted Wait States", of the "Vega" ISA. The rules for
-// gfx6 scalar loads are from README-ISA.md of Mesa's ACO.
+// hazards follows table 8, "Required Software-inserted Wait States", of the "Vega" ISA. That manual
+// has no word of older chips: for them the rules, and those for gfx6's scalar loads, are what LLVM's code keeps to.
 var hazards = [...]hazard{
 	{settingWrite, 2, target.GFX6, target.GFX9, "s_getreg reads it", func(in *inst) []isa.Range { return when(in.Op == isa.SGetregB32, setting(in)) }},
 	{settingWrite, 1, target.GFX6, target.GFX7, "s_setreg writes it", settingsWritten},
@@ -198,7 +198,8 @@ var (
 	errCorruptVCCZ = errors.New("hazard: a scalar load may have corrupted vccz; wait for it and write vcc again")
 )
 
-// trackVCCZ follows the flag that branches test in place of vcc.
+// trackVCCZ follows the flag that branches test in place of vcc (README-ISA.md of Mesa's ACO, "SMEM
+// corrupts VCCZ on SI/CI"). Nor is a write of half of vcc trusted to update it: LLVM's code never does.
 func (w *wave) trackVCCZ(in *inst) error {
 	s := &w.hazards
 	switch {
