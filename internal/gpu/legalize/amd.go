@@ -15,31 +15,21 @@ const (
 func amdTable(chip *target.Chip) table {
 	const atomics = integerAtomics | wrappingAtomics
 	const sharedAtomics = atomics | 1<<ir.RMWFMin | 1<<ir.RMWFMax
-	global := memory{most: 16, align: [5]uint8{1, 2, 4, 4, 4}, align12: 4, atomics: [2]rmwSet{atomics, atomics}}
-	shared := memory{most: 16, align: [5]uint8{1, 2, 4, 4, 8}, align12: 16, atomics: [2]rmwSet{sharedAtomics, sharedAtomics}}
-	private := memory{most: 4, align: global.align, isOwn: true}
-	flat := global // it may point into LDS, which needs alignment
-	if chip.Has(target.UnalignedAccess) {
-		global.align, global.align12 = [5]uint8{1, 1, 1, 1, 1}, 1
-		private.align = global.align
-	}
+	global := memory{exists: true, atomics: [2]rmwSet{atomics, atomics}}
+	shared := memory{exists: true, atomics: [2]rmwSet{sharedAtomics, sharedAtomics}}
 	if chip.Generation >= target.GFX8 {
 		shared.atomics[0] |= 1 << ir.RMWFAdd
 	}
-	if chip.Generation == target.GFX6 {
-		global.align12, shared.align12, shared.most = 0, 0, 8
-	}
 	t := table{
 		ops: amdOps, late: amdLateOps[:], legal: registers,
-		scalarBytes:   64,
 		remoteAtomics: 1<<ir.RMWXchg | 1<<ir.RMWAdd,
 		fullRangeTrig: chip.Generation >= target.GFX9,
 		roughTrig:     true,
 	}
 	t.spaces[ir.GlobalSpace], t.spaces[ir.Constant], t.spaces[ir.Constant32] = global, global, global
-	t.spaces[ir.Shared], t.spaces[ir.Private] = shared, private
+	t.spaces[ir.Shared], t.spaces[ir.Private] = shared, memory{exists: true, isOwn: true}
 	if chip.Has(target.FlatAddresses) {
-		t.spaces[ir.Flat] = flat
+		t.spaces[ir.Flat] = global
 	}
 	if !chip.Has(target.HalfArithmetic) {
 		t.legal &^= f16
@@ -104,7 +94,7 @@ var amdOps = [ir.NumOps]rule{
 	ir.OpUpdateDPP: {result: i32 | f32}, ir.OpSetInactive: {result: i32 | f32}, ir.OpStrictWWM: {result: i32 | f32},
 	ir.OpMbcntLo: {result: i32}, ir.OpMbcntHi: {result: i32},
 	ir.OpDSPermute: {result: i32}, ir.OpDSBpermute: {result: i32}, ir.OpDSSwizzle: {result: i32},
-	ir.OpDSAppend: {result: i32}, ir.OpDSConsume: {result: i32},
+	ir.OpWaveScan: {operand: ints | f32 | f64}, ir.OpDSAppend: {result: i32}, ir.OpDSConsume: {result: i32},
 
 	ir.OpRcp: {result: floats}, ir.OpRsq: {result: floats}, ir.OpNativeSqrt: {result: floats},
 	ir.OpNativeExp2: {result: f16 | f32}, ir.OpNativeLog2: {result: f16 | f32},

@@ -54,15 +54,14 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 }
 
 func (t *table) isLegalAccess(m *memory, v *ir.Value) bool {
-	typ, most := v.AccessType(), m.most
+	typ, p := v.AccessType(), v.Args[0]
 	switch {
 	case v.Op == ir.OpAtomicRMW:
 		return t.hasAtomic(m, v)
 	case v.Op == ir.OpCmpXchg:
 		return !m.isOwn && classOf(typ)&ints != 0
-	case v.Op == ir.OpLoad && (isConstantSpace(v.Args[0]) || v.Args[0].Type.Space() == ir.GlobalSpace):
-		most = max(most, t.scalarBytes)
 	}
+	mayBeScalar := v.Op == ir.OpLoad && (isConstantSpace(p) || p.Type.Space() == ir.GlobalSpace)
 	size := uint64(typ.TotalBits() / 8)
-	return (isShort(typ) || typ == ir.F16 || t.isLegal(typ.Elem()) && typ.Bits() >= 32) && m.piece(size, v.Align(), most) == size
+	return (isShort(typ) || typ == ir.F16 || t.isLegal(typ.Elem()) && typ.Bits() >= 32) && t.piece(p.Type.Space(), size, v.Align(), mayBeScalar) == size
 }

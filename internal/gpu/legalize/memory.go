@@ -1,10 +1,9 @@
 package legalize
 
 import (
-	"math/bits"
-
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/slab"
+	"github.com/simtc/simtc/internal/target"
 )
 
 func isConstantSpace(p *ir.Value) bool {
@@ -15,7 +14,7 @@ func isConstantSpace(p *ir.Value) bool {
 // first, because uniformity cannot be computed on a function that is half rewritten.
 func (l *Legalizer) findScalarLoads() {
 	l.scalar = l.scalar[:0]
-	if l.scalarBytes == 0 {
+	if !l.chip.CanLoadScalar(4, 4) {
 		return
 	}
 	for _, block := range l.order {
@@ -59,7 +58,7 @@ func (l *Legalizer) accessOf(v *ir.Value) access {
 		l.unsupported(v)
 	}
 	size := l.types.StoreSize(t)
-	if a.align < min(size, a.most) || a.isScalar && a.align < 4 {
+	if a.align < min(size, target.MaxAccessBytes) || a.isScalar && a.align < 4 {
 		a.align = max(a.align, l.provenAlign(a.ptr))
 	}
 	if v.Ordering() != ir.NotAtomic && !a.isOwn && (size > 8 || size&(size-1) != 0 || a.align < size) {
@@ -69,16 +68,12 @@ func (l *Legalizer) accessOf(v *ir.Value) access {
 }
 
 func (l *Legalizer) provenAlign(p *ir.Value) uint64 {
-	return 1 << bits.TrailingZeros64(^l.set.KnownBits(p).Zero|64)
+	return min(l.set.KnownBits(p).Align(), target.MaxScalarLoadBytes)
 }
 
 // next returns the size of the piece at an offset, of an access of some bytes.
 func (l *Legalizer) next(a access, offset, size uint64) uint64 {
-	most := a.most
-	if a.isScalar {
-		most = l.scalarBytes
-	}
-	return a.piece(size-offset, ir.AlignAt(a.align, int64(offset)), most)
+	return l.piece(a.ptr.Type.Space(), size-offset, ir.AlignAt(a.align, int64(offset)), a.isScalar)
 }
 
 func (l *Legalizer) at(a access, offset uint64) access {

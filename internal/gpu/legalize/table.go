@@ -63,13 +63,11 @@ type lateOp struct {
 	since target.Generation
 }
 
-// A memory describes the accesses to an address space.
+// A memory describes an address space.
 type memory struct {
-	most    uint64    // bytes in one access
-	align   [5]uint8  // the alignment that an access of 1<<i bytes needs
-	align12 uint8     // the alignment that 12 bytes need; 0 if there is no such access
-	atomics [2]rmwSet // on 32 and on 64 bits
+	exists  bool
 	isOwn   bool      // only one thread sees it, so that atomics are plain accesses
+	atomics [2]rmwSet // on 32 and on 64 bits
 }
 
 // An rmwSet has a bit for each operation of atomicrmw.
@@ -83,7 +81,6 @@ type table struct {
 	late   []lateOp
 	spaces [ir.Constant32 + 1]memory
 
-	scalarBytes   uint64 // the most that the scalar unit loads at once; 0 if there is none
 	remoteAtomics rmwSet // those that reach the host's memory
 	relaxedDivide bool   // the back end acts on the flags of an fdiv itself
 	fullRangeTrig bool   // sine and cosine take any angle
@@ -158,25 +155,16 @@ func (l *Legalizer) memoryAt(p *ir.Value) *memory {
 }
 
 func (t *table) space(s ir.Space) *memory {
-	if int(s) >= len(t.spaces) || t.spaces[s].most == 0 {
+	if int(s) >= len(t.spaces) || !t.spaces[s].exists {
 		return nil
 	}
 	return &t.spaces[s]
 }
 
 // piece returns how many of the bytes that are left the next access moves.
-func (m *memory) piece(left, align, most uint64) uint64 {
-	for size := most; size > 16; size /= 2 {
-		if size <= left && align >= 4 {
-			return size
-		}
-	}
-	for i := len(m.align) - 1; i > 0; i-- {
-		size := uint64(1) << i
-		if size == 8 && left >= 12 && m.align12 != 0 && align >= uint64(m.align12) {
-			return 12
-		}
-		if size <= min(left, most) && align >= uint64(m.align[i]) {
+func (t *table) piece(space ir.Space, left, align uint64, isScalar bool) uint64 {
+	for _, size := range [...]uint64{64, 32, 16, 12, 8, 4, 2} {
+		if size <= left && (t.chip.CanAccess(uint32(space), size, align) || isScalar && t.chip.CanLoadScalar(size, align)) {
 			return size
 		}
 	}
