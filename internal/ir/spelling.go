@@ -10,7 +10,7 @@ type Qualifiers struct {
 	Trailer     string   // what else follows the section, as it was spelled
 	Undeclared  bool     // an unknown intrinsic that is called with several types, so that no declaration fits
 	VarAttrs    Attrs    // of a variable
-	Pointees    []string // with typed pointers: what a function's result and parameters point to
+	Pointees    []string // with typed pointers: what a variable, or a function's result and parameters, point to
 }
 
 // A Comdat is a named group of sections.

@@ -14,6 +14,7 @@ const (
 
 // Compile takes the module all the way to the chip's code. It uses the module up.
 func (j *Job) Compile(format Format) ([]byte, error) {
+	j.compiling = true
 	if err := j.run(j.plan(optimization, lowering)); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/text"
@@ -16,5 +17,11 @@ func (j *Job) inspect(p *pass, f *ir.Func) {
 		if err := ir.VerifyFunc(f); err != nil {
 			panic(err.Error())
 		}
+	}
+}
+
+func (j *Job) print(report string) {
+	if j.Report != nil {
+		_, _ = io.WriteString(j.Report, report)
 	}
 }

@@ -6,13 +6,20 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/gpu/atomics"
+	"github.com/simtc/simtc/internal/gpu/report"
+	"github.com/simtc/simtc/internal/gpu/spaces"
+	"github.com/simtc/simtc/internal/gpu/vectorize"
 	"github.com/simtc/simtc/internal/target"
 )
 
 // A worker takes functions through passes, one at a time, and keeps the passes' scratch memory.
 type worker struct {
 	*Job
-	analyses analysis.Set
+	analyses   analysis.Set
+	spaces     spaces.Inferrer
+	vectorizer vectorize.Vectorizer
+	atomics    atomics.Combiner
 }
 
 // A pass transforms either each function by itself or the whole module.
@@ -21,11 +28,27 @@ type pass struct {
 	aliases  []string // LLVM's names for passes that this one stands in for
 	function func(*worker)
 	module   func(*Job)
+	prepare  func(*Job) // what a function pass needs done to the module, at any time before it runs
 }
 
 // passes lists every pass.
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
+
+	{name: "amdgpu-promote-kernel-arguments", module: func(j *Job) { spaces.MarkKernelArguments(j.Module) }},
+	{
+		name:     "infer-address-spaces",
+		prepare:  func(j *Job) { spaces.Prepare(j.Module, j.Chip) },
+		function: func(w *worker) { w.spaces.Run(&w.analyses) },
+	},
+	{name: "align-shared-variables", prepare: func(j *Job) { vectorize.AlignSharedVariables(j.Module) }, function: func(*worker) {}},
+	{name: "load-store-vectorizer", function: func(w *worker) { w.vectorizer.Run(&w.analyses) }},
+	{
+		name:     "amdgpu-atomic-optimizer",
+		prepare:  func(j *Job) { atomics.DeclareTypes(j.Module) },
+		function: func(w *worker) { w.atomics.Portable = !w.compiling; w.atomics.Run(&w.analyses) },
+	},
+	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
 }
 
 // A step is a pass's place in the pipeline.
@@ -36,10 +59,17 @@ type step struct {
 }
 
 // optimization takes valid IR to better IR. It is all of `opt -O2`.
-var optimization = []step{}
+var optimization = []step{
+	{"amdgpu-promote-kernel-arguments", Backend, target.AMD},
+	{"infer-address-spaces", Backend, target.NoVendor}, // once pointers are in registers, and before all that asks about aliases
+}
 
 // lowering takes that to the legal IR that a back end selects instructions from.
-var lowering = []step{}
+var lowering = []step{
+	{"align-shared-variables", Backend, target.NoVendor},
+	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
+	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops
+}
 
 func findPass(name string) *pass {
 	for i := range passes {

@@ -35,6 +35,8 @@ type Job struct {
 	Verify  bool      // check the result of every pass
 	Dump    io.Writer // if set, it receives the result of every pass
 	Report  io.Writer // for passes that print
+
+	compiling bool // the result goes to a back end, and is not written as IR
 }
 
 // A Bug is a failure of the compiler itself.
@@ -58,11 +60,16 @@ func (j *Job) run(list []*pass) error {
 	for len(list) > 0 {
 		n := 0
 		for n < len(list) && list[n].module == nil {
+			if p := list[n]; p.prepare != nil {
+				if err := j.runOnModule(p, p.prepare); err != nil {
+					return err
+				}
+			}
 			n++
 		}
 		var err error
 		if n == 0 {
-			n, err = 1, j.runOnModule(list[0])
+			n, err = 1, j.runOnModule(list[0], list[0].module)
 		} else {
 			funcs := j.Module.Definitions()
 			for len(workers) < j.workersFor(funcs) {
@@ -133,9 +140,9 @@ func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
 	return nil
 }
 
-func (j *Job) runOnModule(p *pass) (err error) {
+func (j *Job) runOnModule(p *pass, work func(*Job)) (err error) {
 	defer func() { err = explain(recover(), err, p, "") }()
-	p.module(j)
+	work(j)
 	if j.Verify || j.Dump != nil {
 		for _, f := range j.Module.Definitions() {
 			j.inspect(p, f)

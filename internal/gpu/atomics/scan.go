@@ -63,7 +63,7 @@ func (c *Combiner) scan(op operation, x, active *ir.Value) (before, total *ir.Va
 func scanType(m *ir.Module, t ir.Type) ir.Type { return m.Types.Struct([]ir.Type{t, t}, false) }
 
 // DeclareTypes adds the types of scans to a module, which functions that are compiled in parallel must not do.
-func DeclareTypes(m *ir.Module, _ *target.Chip) {
+func DeclareTypes(m *ir.Module) {
 	m.Types.AlignOf(scanType(m, ir.I32))
 	m.Types.AlignOf(scanType(m, ir.I64))
 }

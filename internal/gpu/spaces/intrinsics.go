@@ -29,9 +29,9 @@ func isOverloaded(g *ir.Global, call *ir.Value) bool {
 	return false
 }
 
-// RedeclareIntrinsics gives the calls of such intrinsics the declaration for their pointer's space, which only a
+// redeclareIntrinsics gives the calls of such intrinsics the declaration for their pointer's space, which only a
 // module pass can add. It casts the pointer, and the Inferrer then finds that cast needless.
-func RedeclareIntrinsics(m *ir.Module, chip *target.Chip) {
+func redeclareIntrinsics(m *ir.Module, chip *target.Chip) {
 	if !slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return isOverloaded(g, nil) }) {
 		return
 	}

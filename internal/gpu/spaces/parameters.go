@@ -30,7 +30,7 @@ func mark(f *ir.Func, i int, space ir.Space) {
 }
 
 // MarkKernelArguments notes that the flat parameters of AMD kernels are global: the host knows no other addresses.
-func MarkKernelArguments(m *ir.Module, _ *target.Chip) {
+func MarkKernelArguments(m *ir.Module) {
 	for _, f := range m.Definitions() {
 		for i, p := range f.Params {
 			if f.CallConv == ir.AMDGPUKernel && isFlat(p.Type) {
@@ -40,15 +40,21 @@ func MarkKernelArguments(m *ir.Module, _ *target.Chip) {
 	}
 }
 
+// Prepare does the part of inference that spans functions, or declares new ones.
+func Prepare(m *ir.Module, chip *target.Chip) {
+	markParameters(m, chip)
+	redeclareIntrinsics(m, chip)
+}
+
 // A callee is a function with flat parameters, all of whose callers are known.
 type callee struct {
 	waiting int      // the calls from other functions that have not been seen yet
 	args    []belief // by parameter: what the calls so far pass
 }
 
-// MarkParameters carries spaces into local functions: it marks a parameter to which every call passes the same one.
+// markParameters carries spaces into local functions: it marks a parameter to which every call passes the same one.
 // Callers come before their callees, so one visit does; functions that call each other are left as they are.
-func MarkParameters(m *ir.Module, chip *target.Chip) {
+func markParameters(m *ir.Module, chip *target.Chip) {
 	funcs := m.Definitions()
 	if !slices.ContainsFunc(funcs, takesFlatPointers) {
 		return

@@ -118,8 +118,8 @@ func TestInference(t *testing.T) {
 			var got []string
 			trial := interptest.Trial{Launch: exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{1, 1, 1}}}
 			trial.Same(t, s.Func.Module, func(m *ir.Module) {
-				spaces.MarkKernelArguments(m, s.Chip)
-				spaces.MarkParameters(m, s.Chip)
+				spaces.MarkKernelArguments(m)
+				spaces.Prepare(m, s.Chip)
 				var n spaces.Inferrer
 				for _, f := range m.Definitions() {
 					s.Reset(f, s.Chip)

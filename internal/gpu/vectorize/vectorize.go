@@ -53,6 +53,16 @@ type access struct {
 
 func (a *access) end() int64 { return a.Offset + int64(a.size) }
 
+// AlignSharedVariables gives the variables in shared memory as much alignment as wide accesses need, as far as that
+// costs no padding.
+func AlignSharedVariables(m *ir.Module) {
+	for _, g := range m.Globals {
+		if g.Kind == ir.Variable && g.Type.Space() == ir.Shared && g.Init != nil {
+			g.Align = max(m.AlignOf(g), ir.AlignAt(target.MaxAccessBytes, int64(m.Types.SizeOf(g.ValueType))))
+		}
+	}
+}
+
 // Run merges the accesses of a function.
 func (z *Vectorizer) Run(s *analysis.Set) {
 	if s.Chip == nil || s.Func.Attrs.Has("optnone") {

@@ -108,6 +108,19 @@ store i32 2, G %y`, "s8"},
 	}
 }
 
+func TestSharedVariablesAreAlignedWithoutPadding(t *testing.T) {
+	m := cfgtest.Read(t, "gfx900", `@wide = addrspace(3) global [8 x i32] poison
+@odd = addrspace(3) global [6 x i32] poison
+@dynamic = external addrspace(3) global [0 x i32]
+define void @f() { ret void }`).Func.Module
+	vectorize.AlignSharedVariables(m)
+	for name, want := range map[string]uint64{"wide": 16, "odd": 8, "dynamic": 4} {
+		if got := m.AlignOf(m.Lookup(name)); got != want {
+			t.Errorf("@%s is aligned to %d, want %d", name, got, want)
+		}
+	}
+}
+
 func TestRandomAccessesKeepTheirMeaning(t *testing.T) {
 	saved := 0
 	for seed := range uint64(500) {

@@ -143,6 +143,7 @@ func (p *parser) variable() {
 	header.ExternallyInitialized = p.acceptWord("externally_initialized")
 	kind := p.oneOf([]string{"global", "constant", "alias"}, "'global', 'constant' or 'alias'")
 	header.IsConstant, header.ValueType = kind == 1, p.typ()
+	p.notePointee(&header, header.ValueType)
 	if kind == 2 {
 		p.expect(',')
 		header.Kind, header.Init = ir.Alias, p.aliasee()

@@ -211,19 +211,19 @@ func (w *writer) variable(g *ir.Global) {
 	w.qualifiers(g)
 	w.word(g.UnnamedAddr)
 	if g.Kind == ir.Alias {
-		w.str("alias ", w.typ(g.ValueType), ", ")
-		if cast := w.typed && w.pointee(g.Init) != w.typ(g.ValueType); !cast && !g.Init.Op.IsCast() && g.Init.Op != ir.OpGEP {
+		w.str("alias ", w.valueType(g), ", ")
+		if cast := w.typed && w.pointee(g.Init) != w.valueType(g); !cast && !g.Init.Op.IsCast() && g.Init.Op != ir.OpGEP {
 			w.word(w.pointerType(g.Type, w.pointee(g.Init)))
 		}
-		w.constantAs(g.Init, w.typ(g.ValueType))
+		w.constantAs(g.Init, w.valueType(g))
 	} else {
 		w.word(spaceWord(g.Type.Space()))
 		w.wordIf(g.ExternallyInitialized, "externally_initialized")
 		w.wordIf(g.IsConstant, "constant")
 		w.wordIf(!g.IsConstant, "global")
-		if w.str(w.typ(g.ValueType)); g.Init != nil {
+		if w.str(w.valueType(g)); g.Init != nil {
 			w.str(" ")
-			w.constantAs(g.Init, anyPointee)
+			w.constantAs(g.Init, pointeeAt(g.Pointees, 0))
 		}
 	}
 	w.placement(g, ", ")

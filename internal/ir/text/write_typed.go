@@ -94,7 +94,7 @@ func (w *writer) ownPointee(v *ir.Value) string {
 		if g.Func != nil {
 			return w.functionType(g.ValueType, w.signature(g.Func))
 		}
-		return w.typ(g.ValueType)
+		return w.valueType(g)
 	case ir.OpParam:
 		return pointeeAt(w.signature(w.f), 1+int(v.Aux))
 	case ir.OpCall:
@@ -112,6 +112,10 @@ func (w *writer) ownPointee(v *ir.Value) string {
 		return ""
 	}
 	return anyPointee
+}
+
+func (w *writer) valueType(g *ir.Global) string {
+	return w.pointerType(g.ValueType, pointeeAt(g.Pointees, 0))
 }
 
 func (w *writer) fieldPointee(t ir.Type, i int) string {
