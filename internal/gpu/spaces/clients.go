@@ -37,7 +37,7 @@ func flatPointers(v *ir.Value) (pointers [2]*ir.Value) {
 func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 	if client.Op == ir.OpSub {
 		p := flatPointers(client)
-		if b := n.beliefIn(p[0]).meet(n.beliefIn(p[1])); b.fidelity == exact && n.isInVariable(p[0]) && n.isInVariable(p[1]) {
+		if b := n.beliefIn(p[0]).meet(n.beliefIn(p[1])); b.fidelity <= near && n.isInVariable(p[0]) && n.isInVariable(p[1]) {
 			return b.space
 		}
 		return ir.Flat
@@ -46,14 +46,16 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 	var usable bool
 	switch client.Op {
 	case ir.OpICmp:
-		b = b.meet(n.operand(client, 1-i))
-		usable = n.canCompare(client, b.fidelity)
+		// Null is the least flat pointer, but not the least in every space.
+		x, y, other := client.Args[i], client.Args[1-i], n.operand(client, 1-i)
+		usable = n.isExact(x, b) && n.isExact(y, other) && (client.Predicate().IsEquality() || !x.Is(0) && !y.Is(0))
+		b = b.meet(other)
 	case ir.OpAddrSpaceCast:
 		usable = b.fidelity <= castable && b.space == client.Type.Space() && n.beliefIn(client.Args[0]) == b && !isAssumed(client.Args[0])
 	case ir.OpRet:
 		// Once the function is inlined, its caller finds the cast.
 		ptr := client.Args[0]
-		usable = b.fidelity == exact && n.beliefIn(ptr) == b && ptr.Op != ir.OpAddrSpaceCast && !isAssumed(ptr)
+		usable = n.isExact(ptr, b) && n.beliefIn(ptr) == b && ptr.Op != ir.OpAddrSpaceCast && !isAssumed(ptr)
 	default:
 		usable = testedSpace(client) == ir.Flat && n.canAccess(client, i, b.space)
 	}
@@ -63,12 +65,8 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 	return b.space
 }
 
-func (n *Inferrer) canCompare(icmp *ir.Value, f fidelity) bool {
-	x, y := icmp.Args[0], icmp.Args[1]
-	if !icmp.Predicate().IsEquality() {
-		return f == exact && !x.Is(0) && !y.Is(0) // null is the least flat pointer, but not the least in every space
-	}
-	return f == exact || f == near && n.isInVariable(x) && n.isInVariable(y)
+func (n *Inferrer) isExact(ptr *ir.Value, b belief) bool {
+	return b.fidelity == exact || b.fidelity == near && n.isInVariable(ptr)
 }
 
 // isInVariable reports whether a pointer was derived from a variable, and so not from null.
@@ -102,7 +100,7 @@ func (n *Inferrer) outcome(test *ir.Value) *ir.Value {
 		return nil
 	}
 	b := n.beliefIn(test.Args[0])
-	if !b.isSpecific() || b.fidelity != exact || b.space > ir.Private {
+	if !b.isSpecific() || !n.isExact(test.Args[0], b) || b.space > ir.Private {
 		return nil
 	}
 	if b.space == tested && n.vendor == target.AMD && !n.isInVariable(test.Args[0]) {

@@ -48,10 +48,13 @@ type fidelity uint8
 
 const (
 	exact      fidelity = iota // each is the cast of the other
-	near                       // they are a few small steps from such a pair
+	near                       // they are small steps forwards from such a pair, and so exact unless that was null
 	castable                   // it is the cast of the flat one, which may have wandered out of the space
 	accessible                 // they agree if they can be accessed
 )
+
+// smallStep is so far below the size of a window of flat addresses that no loop steps out of one.
+const smallStep = 1 << 12
 
 func in(space ir.Space) belief { return belief{space: space, settled: true} }
 
@@ -146,7 +149,7 @@ func (n *Inferrer) derive(v *ir.Value) (b belief) {
 	}
 	switch {
 	case v.Op == ir.OpGEP && !n.staysInBounds(v) && (!b.settled || n.pointer(b.space).Bits() < v.Type.Bits()):
-		if step, ok := n.constantOffset(v); ok && int64(int16(step)) == step {
+		if step, ok := n.constantOffset(v); ok && uint64(step) < smallStep {
 			return b.atBest(near)
 		}
 		return b.atBest(castable)

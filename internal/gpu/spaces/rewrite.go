@@ -112,7 +112,7 @@ func (n *Inferrer) adopt(v, twin *ir.Value) {
 
 // castBack prepares a cast of v's twin for its other users, so that a loop need not step two pointers.
 func (n *Inferrer) castBack(v *ir.Value) {
-	if n.beliefs[v.ID].fidelity == exact {
+	if n.isExact(v, n.beliefs[v.ID]) {
 		n.casts = append(n.casts, [2]*ir.Value{v, n.build.Cast(ir.OpAddrSpaceCast, n.twins[v.ID], v.Type)})
 	}
 }

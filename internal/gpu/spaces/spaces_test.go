@@ -101,6 +101,11 @@ join:
 	{"a sentinel", "gfx900", "", "%p = getelementptr inbounds i8, ptr %tile, i64 1\n%c = icmp eq ptr %p, inttoptr (i64 1 to ptr)\n%r = zext i1 %c to i32", "0"},
 	{"null is not shared", "gfx900", "", "%c = call i1 @llvm.amdgcn.is.shared(ptr %null)\n%r = zext i1 %c to i32", ""},
 	{"an offset from null", "gfx900", "", "%p = getelementptr i8, ptr %null, i64 1\n%c = icmp eq ptr %p, %tile\n%r = zext i1 %c to i32", "0"},
+	{"a step back from a variable", "gfx900", "", `%p = getelementptr i32, ptr %tile, i64 -1
+  %q = getelementptr i32, ptr %p, i64 1
+  %x = load i32, ptr %q
+  %either = select i1 %yes, ptr %q, ptr %global
+  %r = load i32, ptr %either`, "3 0"},
 	{"a masked null", "gfx900", "", "%p = call ptr @llvm.ptrmask.p0.i64(ptr %null, i64 -64)\n%c = icmp eq ptr %p, null\n%r = zext i1 %c to i32", "0"},
 	{"a masked access", "gfx900", "", "%p = call ptr @llvm.ptrmask.p0.i64(ptr %tile, i64 -64)\n%r = load i32, ptr %p", "3"},
 	{"a local function", "gfx900", reader, "%r = call i32 @read(ptr %tile)", "3"},
