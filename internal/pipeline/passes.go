@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/cfg"
 	"github.com/simtc/simtc/internal/gpu/atomics"
+	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/gpu/report"
 	"github.com/simtc/simtc/internal/gpu/spaces"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
@@ -20,6 +22,8 @@ type worker struct {
 	spaces     spaces.Inferrer
 	vectorizer vectorize.Vectorizer
 	atomics    atomics.Combiner
+	legalizer  legalize.Legalizer
+	normalizer cfg.Normalizer
 }
 
 // A pass transforms either each function by itself or the whole module.
@@ -48,6 +52,9 @@ var passes = []pass{
 		prepare:  func(j *Job) { atomics.DeclareTypes(j.Module) },
 		function: func(w *worker) { w.atomics.Portable = !w.compiling; w.atomics.Run(&w.analyses) },
 	},
+	{name: "flatten-signatures", module: func(j *Job) { legalize.Signatures(j.Module, j.Chip) }},
+	{name: "normalize-cfg", function: func(w *worker) { w.normalizer.Normalize(&w.analyses) }},
+	{name: "legalize", function: func(w *worker) { w.legalizer.Run(&w.analyses) }},
 	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
 }
 
@@ -66,9 +73,12 @@ var optimization = []step{
 
 // lowering takes that to the legal IR that a back end selects instructions from.
 var lowering = []step{
+	{"flatten-signatures", None, target.NoVendor}, // first, so that all the rest runs on a function in one go
 	{"align-shared-variables", Backend, target.NoVendor},
 	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
 	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops
+	{"normalize-cfg", None, target.AMD},                 // the comparisons that switches become may be illegal
+	{"legalize", None, target.NoVendor},
 }
 
 func findPass(name string) *pass {

@@ -54,7 +54,7 @@ func (l *Legalizer) accessOf(v *ir.Value) access {
 	a := access{memory: l.memoryAt(v.Args[0]), like: v, ptr: v.Args[0], align: v.Align()}
 	a.isScalar = int(v.ID) < len(l.scalar) && l.scalar[v.ID]
 	t := v.AccessType()
-	if t.Kind() == ir.KindOpaque {
+	if t.Kind() == ir.KindOpaque && !isOnlyMoved(t.Elem()) {
 		l.unsupported(v)
 	}
 	size := l.types.StoreSize(t)
@@ -122,6 +122,14 @@ func (l *Legalizer) splitsByElement(a access, t ir.Type) bool {
 	return size >= 4 || !a.isScalar && l.next(a, 0, l.types.StoreSize(t)) == size
 }
 
+// elementsIn returns how many elements of a vector go with a piece of some bytes.
+func (l *Legalizer) elementsIn(piece uint64, t ir.Type) int {
+	if !l.isLegal(t.Elem()) || t.Bits() < 32 {
+		return 1
+	}
+	return max(int(piece)*8/t.Bits(), 1)
+}
+
 func (l *Legalizer) load(v *ir.Value) *ir.Value {
 	a := l.accessOf(v)
 	if l.isMovedAsIs(a, v.Type) {
@@ -142,7 +150,7 @@ func (l *Legalizer) loadAs(a access, t ir.Type) *ir.Value {
 		elements := l.f.NewList(t.Lanes())[:0]
 		for step := size / uint64(t.Lanes()); len(elements) < t.Lanes(); {
 			offset := uint64(len(elements)) * step
-			n := max(int(l.next(a, offset, size)/step), 1)
+			n := l.elementsIn(l.next(a, offset, size), t)
 			piece := l.loadAs(l.at(a, offset), vectorOrScalar(t.Elem(), n))
 			elements = l.appendElements(elements, piece)
 		}
@@ -225,7 +233,7 @@ func (l *Legalizer) storeAs(a access, x *ir.Value) {
 	case l.splitsByElement(a, t):
 		step := size / uint64(t.Lanes())
 		for i := 0; i < t.Lanes(); {
-			n := max(int(l.next(a, uint64(i)*step, size)/step), 1)
+			n := l.elementsIn(l.next(a, uint64(i)*step, size), t)
 			piece := l.element(x, i)
 			if n > 1 {
 				piece = l.build(ir.Vector(t.Elem(), n), func(j int) *ir.Value { return l.element(x, i+j) })

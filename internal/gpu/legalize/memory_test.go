@@ -7,7 +7,7 @@ import (
 )
 
 var memoryTypes = []string{"i1", "i16", "i24", "i64", "i72", "half", "double", "<3 x i8>", "<7 x i16>", "<3 x float>", "<9 x i32>", "<3 x i64>",
-	"<13 x i1>", "<2 x i128>", "<3 x i24>", "{i8, <2 x half>, [3 x i16], i64}"}
+	"<13 x i1>", "<2 x i128>", "ptr addrspace(8)", "<3 x i24>", "{i8, <2 x half>, [3 x i16], i64}"}
 
 func TestAccesses(t *testing.T) {
 	for _, typ := range memoryTypes {

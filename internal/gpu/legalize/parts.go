@@ -6,7 +6,7 @@ import "github.com/simtc/simtc/internal/ir"
 //
 //	OpTrunc    an integer in the low bits of its carrier; NUW or NSW says that the bits above extend it
 //	OpBuild    the elements of a vector or an aggregate, or the two halves of a wide integer
-//	OpBitcast  the words that hold a vector of small elements, or a float that the chip does not compute with
+//	OpBitcast  the words that hold a vector of small elements, or a scalar that the chip does not compute with
 //
 // A vector or a struct may also be the real result of a legal instruction.
 
@@ -32,7 +32,12 @@ func (l *Legalizer) adoptList(op ir.Op, t ir.Type, args []*ir.Value) *ir.Value {
 	return v
 }
 
-func isInWords(x *ir.Value) bool { return x.Op == ir.OpBitcast && x.Type.Bits() < 32 }
+func isInWords(x *ir.Value) bool {
+	return x.Op == ir.OpBitcast && (x.Type.Bits() < 32 || isOnlyMoved(x.Type))
+}
+
+// isOnlyMoved reports whether a scalar is too wide to compute with, as fp128 and the pointers to buffers are.
+func isOnlyMoved(t ir.Type) bool { return t.Bits() > 64 && !t.IsInt() && !t.IsVector() }
 
 // element returns element i of a vector or an aggregate.
 func (l *Legalizer) element(x *ir.Value, i int) *ir.Value {
@@ -52,7 +57,7 @@ func (t *table) staysPacked(typ ir.Type) bool {
 	if typ.Elem() == ir.F16 && t.isLegal(ir.F16) {
 		return typ.IsVector() && t.hasPairs(ir.OpFAdd)
 	}
-	return typ.Bits() > 1 && typ.Bits() < 32 && (typ.IsVector() || typ.IsFloat())
+	return isOnlyMoved(typ) || typ.Bits() > 1 && typ.Bits() < 32 && (typ.IsVector() || typ.IsFloat())
 }
 
 // leaves appends the legal values that make up x. Their types depend on that of x alone.

@@ -59,12 +59,10 @@ func (l *Legalizer) bitcast(x *ir.Value, t ir.Type) *ir.Value {
 		return x
 	case x.IsUndef():
 		return l.f.Undef(t)
-	case x.Op == ir.OpConst && !t.IsVector() && (!t.IsPointer() || x.Aux == 0):
+	case x.Op == ir.OpConst && !t.IsVector() && t.Bits() <= 64 && (!t.IsPointer() || x.Aux == 0):
 		return l.f.Const(t, x.Aux)
 	case l.isLegal(from) && l.isLegal(t):
 		return l.reinterpret(x, t)
-	case from.Kind() == ir.KindOpaque || t.Kind() == ir.KindOpaque:
-		return l.unsupported(l.current)
 	case from.IsVector() && max(t.Lanes(), 1) == from.Lanes() && t.Bits() >= 32:
 		if !t.IsVector() {
 			return l.bitcast(l.element(x, 0), t)
@@ -115,7 +113,7 @@ func (l *Legalizer) words(x *ir.Value) []*ir.Value {
 		lo, hi := l.halves(x)
 		return l.list(lo, hi)
 	case !t.IsInt():
-		l.unsupported(l.current)
+		l.refuse("constants of type %s are not supported on %s", l.types.String(t), l.chip.Name)
 	}
 	lo, hi := l.halves(x)
 	return append(append(l.f.NewList(wordCount(x.Type))[:0], l.words(lo)...), l.words(hi)...)
@@ -139,7 +137,7 @@ func (l *Legalizer) fromWords(t ir.Type, words []*ir.Value) *ir.Value {
 		return l.build(t, func(i int) *ir.Value { return l.field(t.Elem(), words, i*t.Bits()) })
 	case len(words) == 0:
 		return l.f.Undef(t)
-	case t.IsVector():
+	case t.IsVector() || isOnlyMoved(t):
 		return l.standIn(ir.OpBitcast, t, words...)
 	case t.IsInt() && carrier(t) != t:
 		return l.narrow(t, l.fromWords(carrier(t), words), extensionOfWord(words[0], t))
