@@ -8,7 +8,8 @@ import (
 	"io"
 
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/ir/input"
+	"github.com/simtc/simtc/internal/link"
 	"github.com/simtc/simtc/internal/pipeline"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -21,6 +22,9 @@ type Options struct {
 	Format   Format
 	Name     string // the input's name in error messages
 	Jobs     int    // the most goroutines to use; 0 means one for each processor. The code does not depend on it
+
+	Libraries []*Library // where to find what the module uses and does not define, in order
+	Triple    string     // if set, it replaces the module's own
 
 	// For work on the compiler.
 	Verify bool      // check the result of every stage
@@ -53,6 +57,15 @@ type Program struct {
 	Code []byte
 }
 
+// A Library is IR to link from, such as NVIDIA's libdevice or ROCm's ocml. It keeps what it has parsed, so
+// one is best shared by all compilations, in any number of goroutines.
+type Library = link.Library
+
+// OpenLibrary makes a library of text or bitcode, which must not change afterwards. The name is for messages.
+func OpenLibrary(name string, source []byte) (*Library, error) {
+	return pipeline.OpenLibrary(name, source)
+}
+
 // An Error reports input that is wrong or unsupported, with its position.
 type Error = ir.Error
 
@@ -65,7 +78,7 @@ type OptionError = target.OptionError
 // Chips returns the names of the chips that simtc compiles for.
 func Chips() []string { return target.Names() }
 
-// Compile compiles a module of LLVM IR. Its error is an *Error, an *OptionError, a *Bug or that of the context.
+// Compile compiles a module of LLVM IR, in text or bitcode. Its error is an *Error, an *OptionError, a *Bug or that of the context.
 func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
 	chip, err := target.Configure(o.Chip, o.Features)
 	if err != nil {
@@ -74,13 +87,16 @@ func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
 	if o.Level > O0 || o.Format > Assembly {
 		return nil, &OptionError{Message: "the level or the format is none of those defined"}
 	}
-	module, err := text.Read(o.Name, source, text.Options{Vendor: chip.Vendor})
+	module, err := pipeline.Read(o.Name, source, input.Options{Vendor: chip.Vendor, Triple: o.Triple})
 	if err != nil {
 		return nil, err
 	}
 	job := pipeline.Job{
 		Context: ctx, Module: module, Chip: chip, Workers: o.Jobs, Verify: o.Verify, Dump: o.Dump,
 		Level: [...]pipeline.Level{O2: pipeline.Full, PreOptimized: pipeline.Backend, O0: pipeline.None}[o.Level],
+	}
+	if err := job.Link(o.Libraries, o.Format == Relocatable); err != nil {
+		return nil, err
 	}
 	code, err := job.Compile(o.Format)
 	if err != nil {

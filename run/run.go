@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/amd"
 	"github.com/simtc/simtc/internal/exec/interp"
 	"github.com/simtc/simtc/internal/exec/ptx"
-	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/ir/input"
+	"github.com/simtc/simtc/internal/pipeline"
 )
 
 // A Module is a loaded program. It is safe for concurrent use, by launches that write to no common buffer.
@@ -82,9 +84,12 @@ func Emulate(name string, program []byte) (Module, error) {
 }
 
 // Interpret loads LLVM IR for either vendor, to run it as it is. The name is for messages.
-func Interpret(name string, source []byte) (Module, error) {
-	m, err := text.Read(name, bytes.Clone(source), text.Options{})
+func Interpret(name string, source []byte, libraries ...*simtc.Library) (Module, error) {
+	m, err := pipeline.Read(name, bytes.Clone(source), input.Options{})
 	if err != nil {
+		return nil, err
+	}
+	if err := (&pipeline.Job{Module: m}).Link(libraries, false); err != nil {
 		return nil, err
 	}
 	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.Run(ctx, m, l) }}, nil

@@ -15,6 +15,7 @@ func buildCommand() *cobra.Command {
 	var (
 		o                          simtc.Options
 		output                     string
+		libraries                  []string
 		level                      int
 		assembly, relocatable, log bool
 	)
@@ -42,12 +43,17 @@ func buildCommand() *cobra.Command {
 			if log {
 				o.Dump = os.Stderr
 			}
+			var err error
+			if o.Libraries, err = openLibraries(libraries); err != nil {
+				return err
+			}
 			return compileFile(cmd.Context(), args[0], output, o)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Chip, "chip", "", "the chip to compile for; see simtc chips")
 	flags.StringSliceVar(&o.Features, "features", nil, "modes of the chip, separated by commas")
+	flags.StringArrayVar(&libraries, "link", nil, linkUsage)
 	flags.IntVarP(&level, "optimize", "O", 2, "0 or 2")
 	flags.BoolVarP(&assembly, "assembly", "S", false, "write assembly")
 	flags.BoolVarP(&relocatable, "relocatable", "c", false, "write a relocatable code object")

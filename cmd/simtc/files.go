@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"strconv"
+
+	"github.com/simtc/simtc"
 )
 
 // readInput reads a file, or standard input for "-", and returns it with its name for messages.
@@ -15,6 +17,23 @@ func readInput(path string) (name string, data []byte, err error) {
 	}
 	data, err = os.ReadFile(path)
 	return path, data, err
+}
+
+const linkUsage = "a `LIB` of IR to take undefined functions from; may be repeated"
+
+func openLibraries(paths []string) (libraries []*simtc.Library, err error) {
+	for _, path := range paths {
+		name, source, err := readInput(path)
+		if err != nil {
+			return nil, err
+		}
+		library, err := simtc.OpenLibrary(name, source)
+		if err != nil {
+			return nil, err
+		}
+		libraries = append(libraries, library)
+	}
+	return libraries, nil
 }
 
 // writeOutput writes a file, or standard output for "-". A regular file is replaced whole or not at all.

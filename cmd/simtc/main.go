@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,11 +23,24 @@ const (
 
 func main() {
 	delayCollection()
-	root := rootCommand()
-	if err := root.Execute(); err != nil {
+	if err := execute(os.Args); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(exitStatus(err))
 	}
+}
+
+// execute acts as one of LLVM's tools if the program or the first argument has its name, and spares them the start-up of cobra.
+func execute(args []string) error {
+	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	for _, tool := range []*llvmTool{&opt, &llc} {
+		if program == tool.name || strings.HasPrefix(program, tool.name+"-") {
+			return tool.call(args[1:])
+		}
+		if len(args) > 1 && args[1] == tool.name {
+			return tool.call(args[2:])
+		}
+	}
+	return rootCommand().Execute()
 }
 
 func rootCommand() *cobra.Command {
@@ -38,6 +53,8 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		buildCommand(),
 		runCommand(),
+		opt.command(),
+		llc.command(),
 		chipsCommand(),
 		versionCommand(),
 	)

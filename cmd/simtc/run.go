@@ -51,7 +51,7 @@ A code object or PTX from any compiler is emulated as it is. Each ARG is one of:
 	flags.Var((*dimFlag)(&f.launch.Block), "block", "the number of threads in a work-group")
 	flags.Uint32Var(&f.launch.SharedBytes, "shared", 0, "the `BYTES` of dynamic shared memory")
 	flags.Uint64Var(&f.launch.MaxSteps, "max-steps", run.DefaultMaxSteps, "fault after `N` wave instructions")
-	flags.StringArrayVar(&f.links, "link", nil, "link the IR with this `LIB`")
+	flags.StringArrayVar(&f.links, "link", nil, linkUsage)
 	flags.StringArrayVar(&f.saves, "save", nil, "write argument N, from 0, to a raw or .npy file afterwards (`N=PATH`)")
 	flags.BoolVar(&f.wantJSON, "json", false, "print the counters as one JSON object, and nothing else")
 	return command
@@ -83,8 +83,6 @@ func (f *runFlags) check() error {
 		return usageErrorf("--gpu and --interpret exclude each other")
 	case f.gpu:
 		return errors.New("--gpu is not supported: simtc has no driver for a real card")
-	case len(f.links) > 0:
-		return errors.New("--link is not supported")
 	}
 	return nil
 }
@@ -143,15 +141,21 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 
 func (f *runFlags) load(ctx context.Context, path string) (run.Module, error) {
 	name, program, err := readInput(path)
+	if err != nil {
+		return nil, err
+	}
+	libraries, err := openLibraries(f.links)
 	switch isCompiled := run.IsCompiled(program); {
 	case err != nil:
 		return nil, err
 	case isCompiled && f.interpret:
 		return nil, fmt.Errorf("%s is compiled code; --interpret needs LLVM IR", name)
+	case isCompiled && libraries != nil:
+		return nil, fmt.Errorf("%s is compiled code; --link needs LLVM IR", name)
 	case !isCompiled && (f.interpret || f.chip == ""):
-		return run.Interpret(name, program)
+		return run.Interpret(name, program, libraries...)
 	case !isCompiled:
-		compiled, err := simtc.Compile(ctx, program, simtc.Options{Chip: f.chip, Name: name})
+		compiled, err := simtc.Compile(ctx, program, simtc.Options{Chip: f.chip, Name: name, Libraries: libraries})
 		if err != nil {
 			return nil, err
 		}

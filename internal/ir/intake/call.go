@@ -64,7 +64,8 @@ func (b *Body) CallIntrinsic(in Intrinsic, c *Call) *ir.Value {
 		if len(c.Args) == 2 { // until LLVM 21, a size came first
 			c.Args, c.Params = c.Args[1:], c.Params[min(1, len(c.Params)):]
 		}
-		if len(c.Args) == 1 && !markAlloca(c) {
+		b.require(len(c.Args) == 1 && c.Result == ir.Void)
+		if c.Args[0] = WithoutCasts(c.Args[0]); c.Args[0].Op != ir.OpAlloca && c.Args[0].Op != ir.OpInvalid { // since LLVM 22 it must be
 			return nil
 		}
 	case (op == ir.OpCtlz || op == ir.OpCttz) && len(c.Args) == 1:
@@ -91,17 +92,15 @@ func (b *Body) require(isRightCall bool) {
 	}
 }
 
-// markAlloca makes a lifetime marker name its alloca, as it must since LLVM 22, and reports whether there is one.
-func markAlloca(c *Call) bool {
-	p := c.Args[0]
+// WithoutCasts looks through what changes only the type or the space of a pointer.
+func WithoutCasts(p *ir.Value) *ir.Value {
 	for range ir.MaxNesting {
 		if p.Op != ir.OpBitcast && p.Op != ir.OpAddrSpaceCast && (p.Op != ir.OpGEP || slices.ContainsFunc(p.Args[1:], isNotZero)) {
 			break
 		}
 		p = p.Args[0]
 	}
-	c.Args[0] = p
-	return p.Op == ir.OpAlloca || p.Op == ir.OpInvalid
+	return p
 }
 
 func isNotZero(v *ir.Value) bool { return !v.Is(0) }

@@ -5,6 +5,7 @@
 package intake
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
@@ -19,8 +20,8 @@ type Options struct {
 	// Vendor is whom the module must be for. One without a triple is taken to be.
 	Vendor target.Vendor
 
-	// Triple, if it is given, replaces the module's own.
-	Triple string
+	// Triple and Layout, if they are given, replace the module's own.
+	Triple, Layout string
 
 	// KeepSpelling keeps what only the writer needs: names, declarations of intrinsics and the attributes
 	// of their calls, the order of phis' arguments, operand bundles, casts that do nothing, unreachable blocks
@@ -41,9 +42,7 @@ func VendorOf(triple string) target.Vendor {
 
 // SetTarget gives a module that has no types yet its triple and its layout. The arguments are what the input says.
 func (o Options) SetTarget(m *ir.Module, pos ir.Pos, triple, layout string) {
-	if o.Triple != "" {
-		triple = o.Triple
-	}
+	triple, layout = cmp.Or(o.Triple, triple), cmp.Or(o.Layout, layout)
 	if o.Vendor != target.NoVendor && (triple == "" || strings.HasPrefix(triple, "unknown-")) {
 		triple = o.Vendor.Triple()
 	}

@@ -1,0 +1,25 @@
+package pipeline
+
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/input"
+	"github.com/simtc/simtc/internal/link"
+)
+
+// Read parses a module in text or bitcode. As in a pass, a panic becomes a Bug.
+func Read(name string, source []byte, o input.Options) (m *ir.Module, err error) {
+	defer func() { err = explain(recover(), err, &pass{name: "read"}, "") }()
+	return input.Read(name, source, o)
+}
+
+// OpenLibrary takes stock of a library.
+func OpenLibrary(name string, source []byte) (library *link.Library, err error) {
+	defer func() { err = explain(recover(), err, &pass{name: "read"}, "") }()
+	return link.Open(name, source)
+}
+
+// Link gives the module what it uses from libraries. If it is partial, functions may stay undefined.
+func (j *Job) Link(libraries []*link.Library, partial bool) (err error) {
+	defer func() { err = explain(recover(), err, &pass{name: "link"}, "") }()
+	return link.Link(j.Module, libraries, link.Options{Chip: j.Chip, Partial: partial})
+}
