@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/run"
+	"github.com/simtc/simtc/run/cuda"
 )
 
 type runFlags struct {
@@ -27,11 +29,12 @@ func runCommand() *cobra.Command {
 	var f runFlags
 	command := &cobra.Command{
 		Use:   "run FILE --grid X[,Y,Z] --block X[,Y,Z] [flags] -- ARG...",
-		Short: "Run a kernel without a GPU",
+		Short: "Run a kernel, with or without a GPU",
 		Long: `Run a kernel, and print the buffers that it changes.
 
 IR with no --chip, or with --interpret, is interpreted; otherwise it is compiled and emulated.
-A code object or PTX from any compiler is emulated as it is. Each ARG is one of:
+A code object or PTX from any compiler is emulated as it is. With --gpu, IR or PTX runs
+on the first NVIDIA card. Each ARG is one of:
 
   i32:5  f32:1.5    a number: i8 to i64, u8 to u64, f16, bf16, f32 or f64
   f32[1024]         a buffer of zeros
@@ -81,8 +84,6 @@ func (f *runFlags) check() error {
 		return usageErrorf("run needs --grid and --block")
 	case f.gpu && f.interpret:
 		return usageErrorf("--gpu and --interpret exclude each other")
-	case f.gpu:
-		return errors.New("--gpu is not supported: simtc has no driver for a real card")
 	}
 	return nil
 }
@@ -103,7 +104,15 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 	if err != nil {
 		return err
 	}
-	module, err := f.load(command.Context(), path)
+	var card *cuda.Device
+	if f.gpu {
+		if card, err = cuda.Open(0); err != nil {
+			return err
+		}
+		defer card.Close()
+		f.chip = cmp.Or(f.chip, card.Chip)
+	}
+	module, err := f.load(command.Context(), path, card)
 	if err != nil {
 		return err
 	}
@@ -139,7 +148,7 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 	return err
 }
 
-func (f *runFlags) load(ctx context.Context, path string) (run.Module, error) {
+func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (run.Module, error) {
 	name, program, err := readInput(path)
 	if err != nil {
 		return nil, err
@@ -160,6 +169,13 @@ func (f *runFlags) load(ctx context.Context, path string) (run.Module, error) {
 			return nil, err
 		}
 		program = compiled.Code
+	}
+	if card != nil {
+		module, err := card.Load(program)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return module, nil
 	}
 	module, err := run.Emulate(name, program)
 	isPTX := func(chip string) bool { return strings.HasPrefix(chip, "sm_") } // which is not tied to one chip

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/simtc/simtc/run"
 )
@@ -64,6 +65,9 @@ func (a argument) summary() string {
 }
 
 func summarize(stats run.Stats, chip string) string {
+	if stats.Nanoseconds != 0 {
+		return fmt.Sprintf("ran on the card: %v\n", time.Duration(stats.Nanoseconds))
+	}
 	if chip == "" {
 		return fmt.Sprintf("interpreted: %d wave instructions\n", stats.Instructions)
 	}
