@@ -10,6 +10,9 @@ import (
 
 // inspect dumps and verifies a function after a pass, if the job asks for that.
 func (j *Job) inspect(p *pass, f *ir.Func) {
+	if p.consumes {
+		return
+	}
 	if j.Dump != nil {
 		_, _ = fmt.Fprintf(j.Dump, "; after %s\n%s\n", p.name, text.WriteFunc(f))
 	}

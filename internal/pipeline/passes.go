@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/simtc/simtc/internal/amdgpu"
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/cfg"
 	"github.com/simtc/simtc/internal/gpu/atomics"
@@ -24,6 +25,7 @@ type worker struct {
 	atomics    atomics.Combiner
 	legalizer  legalize.Legalizer
 	normalizer cfg.Normalizer
+	amd        amdgpu.Compiler
 }
 
 // A pass transforms either each function by itself or the whole module.
@@ -32,6 +34,7 @@ type pass struct {
 	aliases  []string // LLVM's names for passes that this one stands in for
 	function func(*worker)
 	module   func(*Job)
+	consumes bool       // it leaves no IR to look at
 	prepare  func(*Job) // what a function pass needs done to the module, at any time before it runs
 }
 

@@ -36,6 +36,7 @@ type Job struct {
 	Dump    io.Writer // if set, it receives the result of every pass
 	Report  io.Writer // for passes that print
 
+	workers   []*worker
 	compiling bool // the result goes to a back end, and is not written as IR
 }
 
@@ -56,7 +57,6 @@ const instructionsPerWorker = 4000
 // run applies passes in order. A function goes through each run of function passes in one go, while it is
 // in the cache.
 func (j *Job) run(list []*pass) error {
-	workers := make([]*worker, 0, 1)
 	for len(list) > 0 {
 		n := 0
 		for n < len(list) && list[n].module == nil {
@@ -71,11 +71,7 @@ func (j *Job) run(list []*pass) error {
 		if n == 0 {
 			n, err = 1, j.runOnModule(list[0], list[0].module)
 		} else {
-			funcs := j.Module.Definitions()
-			for len(workers) < j.workersFor(funcs) {
-				workers = append(workers, &worker{Job: j})
-			}
-			err = runOnFuncs(workers, list[:n], funcs)
+			err = j.runOnFuncs(list[:n], j.Module.Definitions())
 		}
 		if err != nil {
 			return err
@@ -101,7 +97,12 @@ func (j *Job) workersFor(funcs []*ir.Func) int {
 }
 
 // runOnFuncs returns the error of the first function that has one, whichever failed first in time.
-func runOnFuncs(workers []*worker, list []*pass, funcs []*ir.Func) error {
+func (j *Job) runOnFuncs(list []*pass, funcs []*ir.Func) error {
+	n := j.workersFor(funcs)
+	for len(j.workers) < n {
+		j.workers = append(j.workers, &worker{Job: j})
+	}
+	workers := j.workers[:n]
 	errs := make([]error, len(funcs))
 	var next atomic.Int64
 	work := func(w *worker) {

@@ -53,7 +53,7 @@ func (c *Combiner) repeated(op operation, x, n *ir.Value) *ir.Value {
 
 // scan combines x over the active lanes below each one, and over them all.
 func (c *Combiner) scan(op operation, x, active *ir.Value) (before, total *ir.Value) {
-	if c.Portable || x.Type.IsFloat() || !c.set.Chip.Has(target.DPP) {
+	if c.Portable || x.Type.IsFloat() || x.Type == ir.I64 && op.scan >= ir.RMWMax || !c.set.Chip.Has(target.DPP) {
 		return c.scanInLoop(op, x, active)
 	}
 	both := c.Emit(ir.OpWaveScan, scanType(c.Module, x.Type), uint64(op.scan), x)

@@ -1,0 +1,125 @@
+package abi
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
+)
+
+// The registers of the calling convention (AMDGPUUsage, "Non-Kernel Functions").
+const (
+	ScratchResource = isa.S0 // four registers
+	ReturnAddress   = isa.S0 + 30
+	StackPointer    = isa.S0 + 32 // in bytes for the whole wave
+	FramePointer    = isa.S0 + 33
+
+	firstScalarArg = isa.S0 + 16
+	packedIDs      = isa.V0 + 31
+)
+
+// StackAlign is the alignment of a lane's stack pointer.
+const StackAlign = 16
+
+// An Input is a value that the launch gives to a kernel, and that callers pass on.
+type Input uint8
+
+// The inputs.
+const (
+	DispatchPtr Input = iota
+	QueuePtr
+	ImplicitArgPtr
+	DispatchID
+	WorkgroupIDX
+	WorkgroupIDY
+	WorkgroupIDZ
+	WorkitemIDX
+	WorkitemIDY
+	WorkitemIDZ
+	KernargPtr // only in a kernel
+	NumInputs
+)
+
+// Inputs is a set of inputs.
+type Inputs uint16
+
+// The inputs that a call can pass, and those among them that share a register, ten bits each.
+const (
+	AllInputs   Inputs = 1<<KernargPtr - 1
+	WorkitemIDs Inputs = 7 << WorkitemIDX
+)
+
+// Has reports whether the set has an input.
+func (s Inputs) Has(i Input) bool { return s>>i&1 != 0 }
+
+// IsWide reports whether the input has two dwords.
+func (i Input) IsWide() bool { return i <= DispatchID || i == KernargPtr }
+
+// Register returns where a called function finds the input.
+func (i Input) Register() isa.Operand {
+	if i >= WorkitemIDX {
+		return packedIDs
+	}
+	return [...]isa.Operand{4, 6, 8, 10, 12, 13, 14}[i]
+}
+
+// InputOf returns the input that an intrinsic reads.
+func InputOf(op ir.Op) (Input, bool) {
+	switch op {
+	case ir.OpWorkitemIDX, ir.OpWorkitemIDY, ir.OpWorkitemIDZ:
+		return WorkitemIDX + Input(op-ir.OpWorkitemIDX), true
+	case ir.OpWorkgroupIDX, ir.OpWorkgroupIDY, ir.OpWorkgroupIDZ:
+		return WorkgroupIDX + Input(op-ir.OpWorkgroupIDX), true
+	case ir.OpImplicitArgPtr:
+		return ImplicitArgPtr, true
+	case ir.OpKernargSegmentPtr:
+		return KernargPtr, true
+	case ir.OpDispatchPtr:
+		return DispatchPtr, true
+	case ir.OpQueuePtr:
+		return QueuePtr, true
+	case ir.OpDispatchID:
+		return DispatchID, true
+	}
+	return 0, false
+}
+
+// Preserved returns the registers that a function must give back as it found them. The vector ones are as
+// AMDGPUUsage lists them. Of the scalar ones it still lists all from s32 on, but the code of LLVM 22 saves
+// only these.
+func Preserved() (set mir.RegSet) {
+	set.AddRange(ScratchResource, 4)
+	for r := StackPointer; r < 96; r += 16 {
+		set.AddRange(r, 8)
+	}
+	set.AddRange(96, 6)
+	for r := isa.V0 + 40; r < isa.NumOperands; r += 16 {
+		set.AddRange(r, 8)
+	}
+	return set
+}
+
+// Clobbered returns the registers that a function may change.
+func Clobbered() (set mir.RegSet) {
+	set.AddRange(0, isa.NumOperands)
+	return set.Minus(Preserved())
+}
+
+// An Assigner gives the dwords of a call's arguments their places, in order.
+type Assigner struct {
+	scalars, vectors isa.Operand
+	StackBytes       int32
+}
+
+// Next returns the register of the next dword, or isa.Off and its offset from the callee's stack pointer.
+func (a *Assigner) Next(inreg bool) (r isa.Operand, offset int32) {
+	switch {
+	case inreg && firstScalarArg+a.scalars < ReturnAddress:
+		a.scalars++
+		return firstScalarArg + a.scalars - 1, 0
+	case isa.V0+a.vectors < packedIDs:
+		a.vectors++
+		return isa.V0 + a.vectors - 1, 0
+	}
+	a.StackBytes += 4
+	return isa.Off, a.StackBytes - 4
+}

@@ -1,0 +1,188 @@
+package combine
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+)
+
+// fitOperands makes every source one that its instruction can encode, with as few copies as it can.
+func (c *Combiner) fitOperands() {
+	c.copies.reset()
+	c.Rewrite()
+	for i := range c.Blocks {
+		b := &c.Blocks[i]
+		c.block = int32(i)
+		for _, in := range b.Insts {
+			if in.Op == isa.Invalid {
+				continue
+			}
+			switch format := in.Format(); {
+			case format.IsVALU():
+				c.fitVector(&in)
+			case in.Op < isa.NumOps && format.IsSALU():
+				c.fitScalar(&in)
+			case in.Op < isa.NumOps:
+				c.fitMemory(&in)
+			case in.Op == mir.Call || in.Op == mir.BranchLanes || in.Op == mir.BranchAny:
+				c.toScalar(in.First+uint32(in.NumDefs), 2)
+			case in.Op == mir.WaveScan:
+				c.toVector(in.First+uint32(in.NumDefs), 1)
+			}
+			c.Add(in)
+			c.copies.now++
+		}
+		b.Insts = c.Close()
+	}
+}
+
+// A source is a run of Func.Operands. Fitting one may add instructions, which moves them all.
+type source struct {
+	at uint32
+	n  int
+}
+
+func (c *Combiner) sources(in *mir.Inst, buffer *[5]source) []source {
+	list, args, at := buffer[:0], c.Args(in), in.First+uint32(in.NumDefs)
+	for len(args) > 0 {
+		n := mir.TupleLen(args)
+		list, args, at = append(list, source{at, n}), args[n:], at+uint32(n)
+	}
+	return list
+}
+
+// value returns a source of one dword or two, with zero for what is undefined.
+func (c *Combiner) value(s source) pair {
+	p := mir.PairAt(c.Operands[s.at:][:s.n])
+	for i := range p {
+		if p[i].Kind == mir.Undef {
+			p[i] = mir.Constant(0)
+		}
+	}
+	return p
+}
+
+// encode replaces a source with an inline constant or a literal.
+func (c *Combiner) encode(s source, as isa.Operand, literal uint32) {
+	for i := range uint32(s.n) {
+		o := &c.Operands[s.at+i]
+		*o = mir.Operand{Kind: mir.Fixed, Phys: as, Value: literal, Flags: o.Flags & mir.Follows}
+	}
+}
+
+// tryInline encodes a source if it is an inline constant.
+func (c *Combiner) tryInline(s source, p pair, slot isa.Slot) bool {
+	bits, isConst := p.Bits()
+	if !isConst || slot.Class&isa.Inline == 0 || slot.Type == isa.F16 && !isa.VAddF16.On(c.Chip) {
+		return false
+	}
+	as, inline := isa.Constant(c.Chip, bits, slot.Type)
+	if inline {
+		c.encode(s, as, uint32(bits))
+	}
+	return inline
+}
+
+func (c *Combiner) tryLiteral(s source, p pair, slot isa.Slot) bool {
+	bits, isConst := p.Bits()
+	literal, fits := isa.LiteralFor(bits, slot.Type)
+	if !isConst || !fits || slot.Class&isa.LiteralOnly == 0 {
+		return false
+	}
+	c.encode(s, isa.Literal, literal)
+	return true
+}
+
+func (c *Combiner) fitScalar(in *mir.Inst) {
+	var buffer [5]source
+	info, hasLiteral := in.Op.Info(), false
+	for i, s := range c.sources(in, &buffer) {
+		switch p := c.value(s); {
+		case c.Operands[s.at].Has(mir.Pinned):
+		case i >= int(info.NumSrc):
+			c.toScalar(s.at, s.n)
+		case c.tryInline(s, p, info.Src[i]):
+		case !hasLiteral && c.tryLiteral(s, p, info.Src[i]):
+			hasLiteral = true
+		default:
+			c.toScalar(s.at, s.n)
+		}
+	}
+}
+
+// fitVector holds a vector instruction to one scalar source, and puts that first if the shorter encoding
+// needs it there.
+func (c *Combiner) fitVector(in *mir.Inst) {
+	args, info := c.Args(in), in.Op.Info()
+	if in.Mods == 0 && len(args) == 2 && args[0].Kind == mir.VGPR && args[1].Kind == mir.VGPR && !args[1].Has(mir.Follows) {
+		return
+	}
+	if info.Format.IsShort() && info.Swapped != isa.Invalid && info.Swapped.On(c.Chip) && in.Mods&(isa.DPP|isa.SDWA) == 0 {
+		if n := mir.TupleLen(args); args[0].Kind == mir.VGPR && args[n].Kind != mir.VGPR && mir.TupleLen(args[n:]) == n {
+			for i := range n {
+				args[i], args[n+i] = args[n+i], args[i]
+			}
+			const firsts = isa.Neg0 | isa.Abs0
+			in.Op, in.Mods = info.Swapped, in.Mods&^(firsts*3)|in.Mods&firsts<<1|in.Mods>>1&firsts
+			info = in.Op.Info()
+		}
+	}
+	var buffer [5]source
+	sources := c.sources(in, &buffer)
+	var onBus, busRegister pair
+	if last := sources[len(sources)-1]; info.Traits&isa.ReadsVCC != 0 || info.Src[len(sources)-1].Type == isa.Mask {
+		if sources, onBus = sources[:len(sources)-1], mir.Exec; info.Traits&isa.ReadsVCC == 0 {
+			c.toScalar(last.at, last.n)
+		}
+	}
+	var before [3]pair
+	for i, s := range sources {
+		p, slot := c.value(s), info.Src[i]
+		before[i] = p
+		switch {
+		case i > 0 && p == before[0] && info.Carry.Type != isa.NoType && info.Dst.Type.IsFloat() && c.Operands[sources[0].at].Kind == mir.VGPR:
+			c.replace(s.at, c.value(sources[0])) // v_div_scale tells its operands apart by their registers
+		case p.IsVector() || slot.Class&isa.Scalar == 0 || in.Mods&isa.DPP != 0:
+			c.toVector(s.at, s.n)
+		case c.tryInline(s, p, slot):
+		case p == onBus && busRegister != pair{}:
+			c.replace(s.at, busRegister)
+		case onBus != pair{}:
+			c.toVector(s.at, s.n)
+		case i == 0 && c.roomForLiteral(in, sources) && c.tryLiteral(s, p, slot):
+			onBus = p
+		default:
+			c.toScalar(s.at, s.n)
+			onBus, busRegister = p, c.value(s)
+		}
+	}
+}
+
+// roomForLiteral reports whether an instruction is sure to get its four-byte encoding.
+func (c *Combiner) roomForLiteral(in *mir.Inst, sources []source) bool {
+	info := in.Op.Info()
+	if info.Format != isa.VOP1 && info.Format != isa.VOP2 || in.Mods != 0 || info.Carry.Type != isa.NoType {
+		return false
+	}
+	return len(sources) == 1 || !c.isInline(c.Operands[sources[1].at]) && c.Operands[sources[1].at].Kind != mir.Const
+}
+
+func (c *Combiner) fitMemory(in *mir.Inst) {
+	var buffer [5]source
+	info, sources := in.Op.Info(), c.sources(in, &buffer)
+	if in.Is(isa.TwoOffsets) {
+		in.NumArgs--
+		bias := c.Operands[sources[len(sources)-1].at].Value
+		if sources = sources[:len(sources)-1]; bias != 0 {
+			c.replace(sources[0].at, c.biased(c.value(sources[0]), bias))
+		}
+	}
+	for i, s := range sources {
+		switch slot := info.Src[i]; {
+		case c.Operands[s.at].Kind == mir.Fixed, i >= int(info.NumSrc):
+		case slot.Class&isa.VGPR != 0:
+			c.toVector(s.at, s.n)
+		case s.n > 1 || !c.tryInline(s, c.value(s), slot):
+			c.toScalar(s.at, s.n)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+// Package amdgpu is the back end for AMD chips: it takes legal IR to a code object.
+package amdgpu
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
+	"github.com/simtc/simtc/internal/amdgpu/combine"
+	"github.com/simtc/simtc/internal/amdgpu/emit"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/isel"
+	"github.com/simtc/simtc/internal/amdgpu/linear"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/amdgpu/regalloc"
+	"github.com/simtc/simtc/internal/amdgpu/wait"
+	"github.com/simtc/simtc/internal/analysis"
+)
+
+// Options say how a module is compiled.
+type Options struct {
+	Optimize   bool
+	Standalone bool // it will be linked by itself
+	KeepText   bool // it will be printed
+	Verify     bool
+	Dump       io.Writer
+}
+
+// A Compiler compiles the functions of a Module, one at a time. Several can work on one module at once.
+type Compiler struct {
+	module *Module
+	code   mir.Func
+
+	selector   isel.Selector
+	combiner   combine.Combiner
+	allocator  regalloc.Allocator
+	linearizer linear.Linearizer
+	frame      emit.Frame
+	emitter    emit.Emitter
+	waits      wait.Inserter
+}
+
+// Compile compiles the function that facts describes. The private functions that it calls must be done.
+func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
+	c.module = m
+	plan := m.plan.Funcs[facts.Func.Index]
+	// Scalar registers spill to vector ones, which have been handed out by then. Should too few be left, it is
+	// simplest to start again.
+	var vector, scalar regalloc.Result
+	for reserved, missing := 0, 1; missing > 0; reserved += missing {
+		vector, scalar = c.allocate(facts, plan, plan.VGPRLimit-reserved)
+		missing = c.frame.Arrange(&c.code, plan, vector, scalar)
+	}
+	out := &asm.Func{Blocks: c.emitter.Run(&c.code, plan, &c.frame), References: c.selector.References, FarJump: isa.Off}
+	if plan.IR.IsKernel() {
+		out.Kernel = &asm.Kernel{Inputs: plan.HardwareInputs(), VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills}
+		if c.frame.NeedsScratch(plan) {
+			out.Kernel.Inputs |= asm.PrivateSegmentWaveOffset
+		}
+	}
+	c.waits.Run(m.plan.Chip, out)
+	if mayBranchFar(out) {
+		out.FarJump = farJump
+		c.frame.Uses.AddRange(farJump, 2)
+		c.frame.Clobbers.AddRange(farJump, 2)
+	}
+	c.record(plan, out)
+}
+
+func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vector, scalar regalloc.Result) {
+	m, f := c.module, &c.code
+	if vgprs < fewestVGPRs {
+		panic(plan.IR.Errorf(0, "too many scalar values are live at once to be kept in %d vector registers", plan.VGPRLimit))
+	}
+	c.selector.Run(facts, m.plan, f)
+	c.inspect("select")
+	c.combiner.Run(f, facts, m.Optimize)
+	c.inspect("combine")
+	vector = c.allocator.Run(f, vectorFile(vgprs))
+	c.inspect("allocate vector registers")
+	c.linearizer.Run(f, plan.IR.IsKernel())
+	c.inspect("linearize")
+	scalar = c.allocator.Run(f, scalarFile(m.plan.Chip, plan))
+	c.inspect("allocate scalar registers")
+	return vector, scalar
+}
+
+func (c *Compiler) inspect(stage string) {
+	if c.module.Dump != nil {
+		_, _ = fmt.Fprintf(c.module.Dump, "; after %s\n%v\n", stage, &c.code)
+	}
+	if c.module.Verify {
+		if err := c.code.Verify(); err != nil {
+			panic(fmt.Sprintf("after %s: %v", stage, err))
+		}
+	}
+}
+
+// mayBranchFar reports whether a function might be longer than the 128 KiB that a branch can span.
+func mayBranchFar(f *asm.Func) bool {
+	const reach, longestInst, longestAddress = 128 << 10, 8, 28
+	bytes := longestAddress * len(f.References)
+	for _, b := range f.Blocks {
+		bytes += longestInst * len(b.Insts)
+	}
+	return len(f.Blocks) > 1 && bytes >= reach
+}
+
+// record encodes a function, and notes what its callers and the descriptors need to know.
+func (c *Compiler) record(plan *abi.Func, out *asm.Func) {
+	m := c.module
+	if c.frame.Bytes > abi.MaxFrameBytes {
+		panic(plan.IR.Errorf(0, "the stack frame is larger than the %d bytes that a lane can have", abi.MaxFrameBytes))
+	}
+	plan.Uses, plan.FrameBytes = c.frame.Uses, c.frame.Bytes
+	if plan.Private {
+		plan.Clobbers = c.frame.Clobbers
+	}
+	if m.Verify {
+		verifyInstructions(m, out)
+	}
+	if err := asm.Encode(&m.Program, out); err != nil {
+		panic(err)
+	}
+	blocks := out.Blocks
+	if out.Blocks = nil; m.KeepText {
+		for _, b := range blocks {
+			out.Blocks = append(out.Blocks, asm.Block{Insts: slices.Clone(b.Insts)})
+		}
+	}
+	m.Symbols[plan.IR.Index].Func = out
+}
+
+func verifyInstructions(m *Module, f *asm.Func) {
+	for _, b := range f.Blocks {
+		for i := range b.Insts {
+			if err := isa.Verify(m.Chip, &b.Insts[i]); err != nil {
+				panic(err)
+			}
+		}
+	}
+}

@@ -1,0 +1,246 @@
+package isel
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// An address is a pointer in the pieces that a memory instruction can add up.
+type address struct {
+	format isa.Format
+	vector pair // the lane's part, or Off
+	scalar pair // the wave's part, or Off
+	offset int64
+	mods   isa.Mods
+}
+
+var off = mir.One(mir.Off)
+
+// peel takes the constant additions off a pointer.
+func (s *Selector) peel(ptr *ir.Value) (base *ir.Value, offset int64) {
+	for s.is(ptr, ir.OpGEP) && ptr.Args[1].Op == ir.OpConst {
+		ptr, offset = ptr.Args[0], offset+ptr.Args[1].Signed()
+	}
+	return ptr, offset
+}
+
+// baseAndIndex splits a 64-bit pointer into a base, a 32-bit unsigned index or Off, and a constant. There
+// is an index only if the base is scalar.
+func (s *Selector) baseAndIndex(ptr *ir.Value) (base, index pair, offset int64) {
+	ptr, offset = s.peel(ptr)
+	if s.is(ptr, ir.OpGEP) && s.get(ptr.Args[1])[1].Is(0) {
+		if base, more := s.root(ptr.Args[0]); !base.IsVector() {
+			return base, s.get(ptr.Args[1]).Lo(), offset + more
+		}
+	}
+	base, more := s.root(ptr)
+	return base, off, offset + more
+}
+
+// root returns a pointer less a constant.
+func (s *Selector) root(ptr *ir.Value) (pair, int64) {
+	ptr, offset := s.peel(ptr)
+	switch {
+	case ptr.Op == ir.OpImplicitArgPtr && s.fn.IsKernel():
+		return s.inputs[abi.KernargPtr], offset + s.hiddenArgs
+	case ptr.Type.Space() == ir.Constant32:
+		return mir.Join(s.get(ptr), s.constant32Base()), offset
+	}
+	return s.get(ptr), offset
+}
+
+func (s *Selector) scalarAddress(ptr *ir.Value) (a address, ok bool) {
+	a.format = isa.SMEM
+	if ptr.Type.Bits() == 32 {
+		a.scalar, a.vector = mir.Join(s.get(ptr), s.constant32Base()), off
+		return a, !a.scalar.IsVector()
+	}
+	a.scalar, a.vector, a.offset = s.baseAndIndex(ptr)
+	// The parts are added after each is rounded down to a dword, and the constant cannot be negative.
+	if base, _ := s.peel(ptr); a.offset%4 != 0 || a.offset < 0 || a.vector != off && s.facts.KnownBits(base.Args[1]).TrailingZeros() < 2 {
+		a.scalar, a.vector, a.offset = s.get(ptr), off, 0
+		if base, offset := s.root(ptr); offset >= 0 && offset%4 == 0 {
+			a.scalar, a.offset = base, offset
+		}
+	}
+	return a, !a.scalar.IsVector() && !a.vector.IsVector()
+}
+
+// vectorAddress returns the address of an access that each lane makes.
+func (s *Selector) vectorAddress(v, ptr *ir.Value) address {
+	switch space := ptr.Type.Space(); {
+	case space == ir.Shared || space == ir.Region:
+		return s.sharedAddress(ptr)
+	case space == ir.Private:
+		return s.privateAddress(ptr)
+	case space == ir.Flat && !s.Chip.Has(target.FlatAddresses), ptr.Type.Bits() > 64:
+		s.fn.Refuse(v, "%s cannot access memory through %s", s.Chip.Name, s.fn.Module.Types.String(ptr.Type))
+	case ptr.Type.Bits() == 32:
+	case space == ir.Flat:
+		// The aperture is chosen before the offset is added, so the base must point into the same object.
+		base, offset := s.peel(ptr)
+		if ptr.Has(ir.InBounds) && ptr.Op == ir.OpGEP && ptr.Args[0] == base && isa.OffsetFits(s.Chip, isa.FlatLoadDword, offset) {
+			return address{format: isa.FLAT, vector: s.get(base), scalar: off, offset: offset}
+		}
+		return address{format: isa.FLAT, vector: s.get(ptr), scalar: off}
+	case s.Chip.Has(target.GlobalAccess):
+		base, index, offset := s.baseAndIndex(ptr)
+		if base.IsVector() {
+			return address{format: isa.GLOBAL, vector: base, scalar: off, offset: offset}
+		}
+		if index == off {
+			index = zero
+		}
+		return address{format: isa.GLOBAL, vector: index, scalar: base, offset: offset}
+	}
+	whole := s.get(ptr)
+	if !whole.IsWide() {
+		whole = mir.Join(whole, s.constant32Base())
+	}
+	if s.Chip.Has(target.FlatAddresses) {
+		return address{format: isa.FLAT, vector: whole, scalar: off}
+	}
+	a := address{format: isa.MUBUF, vector: whole, scalar: mir.Const64(0), mods: isa.Addr64}
+	if ptr.Type.Bits() == 64 {
+		a.vector, a.offset = s.root(ptr)
+	}
+	return a
+}
+
+// smallAddress splits a 32-bit pointer into a variable part, which may be zero, and a constant. With inFrame,
+// the variable part counts from the start of the stack frame.
+func (s *Selector) smallAddress(ptr *ir.Value) (variable pair, offset int64, inFrame bool) {
+	base, offset := s.peel(ptr)
+	start := func(object *ir.Value) (at int64, inFrame, ok bool) {
+		object, more := s.peel(object)
+		if at, ok := s.frameOffset(object); ok {
+			return at + more, true, true
+		}
+		bits, ok := s.get(object).Bits()
+		return int64(int32(bits)) + more, false, ok
+	}
+	if at, inFrame, ok := start(base); ok {
+		return zero, offset + at, inFrame
+	}
+	// Older chips check the bounds of the variable part by itself, so it must not be negative.
+	mayWrap := s.since([2]target.Generation{target.GFX7, target.GFX9}[bit(ptr.Type.Space() == ir.Private)])
+	if s.is(base, ir.OpGEP) && (mayWrap || s.fitsUnsigned(base.Args[1], 31)) {
+		if at, inFrame, ok := start(base.Args[0]); ok {
+			return s.get(base.Args[1]), offset + at, inFrame
+		}
+	}
+	if mayWrap || s.fitsUnsigned(base, 31) {
+		return s.get(base), offset, false
+	}
+	return s.get(ptr), 0, false
+}
+
+func (s *Selector) sharedAddress(ptr *ir.Value) address {
+	a := address{format: isa.DS}
+	a.vector, a.offset, _ = s.smallAddress(ptr)
+	if ptr.Type.Space() == ir.Region {
+		a.mods = isa.GDS
+	}
+	return a
+}
+
+func (s *Selector) privateAddress(ptr *ir.Value) address {
+	variable, offset, inFrame := s.smallAddress(ptr)
+	a := s.stackAddress(offset)
+	if a.vector = variable; !inFrame {
+		a.scalar = zero
+	}
+	return a
+}
+
+// stackAddress returns the address of an offset in the frame.
+func (s *Selector) stackAddress(offset int64) address {
+	return address{format: isa.MUBUF, vector: zero, scalar: mir.One(s.own.FrameBase()), offset: offset}
+}
+
+// fit moves what an instruction's offset field cannot hold into the address's registers. It takes a round
+// number, so that neighbouring accesses can share the sum.
+func (s *Selector) fit(a address, op isa.Op) address {
+	if isa.OffsetFits(s.Chip, op, a.offset) {
+		return a
+	}
+	excess := a.offset
+	for round := int64(1 << 20); round >= 256; round /= 2 {
+		if isa.OffsetFits(s.Chip, op, round-4) {
+			excess = a.offset &^ (round - 1)
+			break
+		}
+	}
+	if a.offset < 0 && a.offset > -1<<16 && a.format != isa.GLOBAL || !isa.OffsetFits(s.Chip, op, a.offset-excess) {
+		excess = a.offset
+	}
+	a.offset -= excess
+	if a.scalar.IsWide() && a.format != isa.MUBUF {
+		a.scalar = s.plusConstant(a.scalar, excess)
+	} else {
+		a.vector = s.plusConstant(a.vector, excess)
+	}
+	return a
+}
+
+// A sum is a recent result of plusConstant in the current block.
+type sum struct {
+	base, result pair
+	constant     int64
+}
+
+func (s *Selector) plusConstant(base pair, constant int64) pair {
+	recent := &s.sums[(uint64(base[0].Value)+uint64(constant)>>8*7)%uint64(len(s.sums))]
+	if recent.base != base || recent.constant != constant {
+		*recent = sum{base: base, constant: constant}
+		if base.IsWide() {
+			recent.result = s.wideAdd(base, mir.Const64(uint64(constant)))
+		} else {
+			recent.result = s.withConstant(ir.OpAdd, base, uint32(constant))
+		}
+	}
+	return recent.result
+}
+
+// access adds a memory instruction with a result of so many dwords, and all of its operands but the data.
+func (s *Selector) access(op isa.Op, a address, dwords int) *mir.Inst {
+	a = s.fit(a, op)
+	in := s.Begin(op)
+	in.Imm, in.Mods = int32(a.offset), a.mods
+	s.NewDefs(in, mir.BankOf(op.Info().Dst), dwords)
+	switch a.format {
+	case isa.SMEM:
+		s.Arg(in, a.scalar)
+		s.Arg(in, a.vector)
+	case isa.DS:
+		s.Arg(in, a.vector)
+	case isa.MUBUF:
+		s.bufferOperands(in, a)
+	default:
+		s.Arg(in, a.vector)
+		s.Arg(in, a.scalar)
+	}
+	return in
+}
+
+func (s *Selector) bufferOperands(in *mir.Inst, a address) {
+	if a.mods&isa.Addr64 != 0 {
+		// A resource at address zero whose size is not checked, of 32-bit data (ISA manual, "Buffer Resource").
+		const format32 = 0xf000
+		s.Arg(in, a.vector)
+		s.TupleArg(in, []mir.Operand{a.scalar[0], a.scalar[1], zero[0], mir.Constant(format32)})
+		s.Arg(in, zero)
+		return
+	}
+	if a.vector == zero {
+		a.vector = off
+	} else {
+		in.Mods |= isa.OffEn
+	}
+	s.Arg(in, a.vector)
+	s.Arg(in, mir.One(mir.Physical(abi.ScratchResource)))
+	s.Arg(in, a.scalar)
+}

@@ -1,0 +1,133 @@
+package isel
+
+import (
+	"strings"
+
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
+)
+
+func (s *Selector) call(v *ir.Value) {
+	if v.Args[0].Op == ir.OpAsm {
+		s.inlineAssembly(v)
+		return
+	}
+	site, inputs := mir.CallSite{Clobbers: abi.Clobbered()}, abi.AllInputs
+	if named := s.fn.Callee(v); named != nil && strings.HasPrefix(named.Name, "llvm.") {
+		s.fn.Refuse(v, "%s is not supported on %s", named.Name, s.Chip.Name)
+	} else if named != nil && named.IsKernel() {
+		s.fn.Refuse(v, "@%s is a kernel, and cannot be called", named.Name)
+	}
+	if callee := s.plan.Callee(v); callee != nil {
+		if inputs = callee.Inputs; callee.Private {
+			site.Clobbers = callee.Clobbers
+		}
+	}
+	target := s.scalar(s.get(v.Args[0]))
+	passed := s.passArguments(v, s.passInputs(s.passed[:0], inputs))
+	s.passed = passed
+
+	in := s.Begin(mir.Call)
+	in.Imm, in.Mods, s.Calls = int32(len(s.Calls)), mir.Ordered, append(s.Calls, site)
+	s.begin(v)
+	for i := range s.dwords(v.Type) {
+		s.addPair(s.arrives(in, isa.V0+isa.Operand(i), false))
+	}
+	s.Arg(in, target)
+	for _, o := range passed {
+		s.Arg(in, mir.One(o))
+	}
+}
+
+func (s *Selector) passInputs(passed []mir.Operand, inputs abi.Inputs) []mir.Operand {
+	for i := range abi.WorkitemIDX {
+		if inputs.Has(i) {
+			p := pinned(s.inputs[i], i.Register())
+			passed = append(passed, p[:1+bit(p.IsWide())]...)
+		}
+	}
+	if inputs&abi.WorkitemIDs == 0 {
+		return passed
+	}
+	ids := s.packedIDs
+	if s.fn.IsKernel() {
+		ids = zero
+		for i := abi.WorkitemIDX; i <= abi.WorkitemIDZ; i++ {
+			if inputs.Has(i) {
+				ids = s.binary(ir.OpOr, ids, s.withConstant(ir.OpShl, s.inputs[i], idBits*uint32(i-abi.WorkitemIDX)))
+			}
+		}
+	}
+	return append(passed, ids[0].PinnedTo(abi.WorkitemIDX.Register()))
+}
+
+func (s *Selector) passArguments(v *ir.Value, passed []mir.Operand) []mir.Operand {
+	var places abi.Assigner
+	var described *ir.Interface
+	if named := s.fn.Callee(v); named != nil {
+		described = &named.Interface
+	} else if v.Notes != nil {
+		described = v.Notes.Call
+	}
+	for i, arg := range v.Args[1:] {
+		for _, o := range s.getWords(arg) {
+			r, offset := places.Next(described.Param(i).Has("inreg"))
+			switch {
+			case o.Kind == mir.Undef:
+			case r == isa.Off:
+				a := address{format: isa.MUBUF, vector: zero, scalar: stackPointer, offset: int64(offset), mods: mir.PastFrame | mir.Ordered}
+				s.Arg(s.access(isa.BufferStoreDword, a, 0), mir.One(o))
+			case r.IsVGPR():
+				passed = append(passed, o.PinnedTo(r))
+			default:
+				passed = append(passed, s.scalar(mir.One(o))[0].PinnedTo(r))
+			}
+		}
+	}
+	return passed
+}
+
+func (s *Selector) ret(v *ir.Value) {
+	if len(v.Args) == 0 || s.fn.IsKernel() {
+		return
+	}
+	words := s.getWords(v.Args[0])
+	in := s.Begin(mir.Results)
+	for i, o := range words {
+		if o.Kind != mir.Undef {
+			s.Arg(in, mir.One(o.PinnedTo(isa.V0+isa.Operand(i))))
+		}
+	}
+}
+
+// leave fills the exit block.
+func (s *Selector) leave() {
+	if in := s.Begin(mir.Return); !s.fn.IsKernel() {
+		s.Arg(in, s.returnAddress)
+	}
+}
+
+// inlineAssembly takes only assembly with no instruction in it, which programs use to hold the optimizer back.
+func (s *Selector) inlineAssembly(v *ir.Value) {
+	asm := v.Args[0].Notes.Asm
+	for line := range strings.Lines(asm.Text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != ';' && !strings.HasPrefix(line, "//") {
+			s.fn.Refuse(v, "inline assembly is not supported for AMD chips: %q", line)
+		}
+	}
+	s.Begin(mir.Fence).Mods = mir.Ordered
+	if v.Type == ir.Void {
+		return
+	}
+	result := s.fn.Undef(v.Type)
+	if _, inputs, _ := strings.Cut(asm.Constraints, ","); inputs == "0" && v.Args[1].Type == v.Type {
+		result = v.Args[1]
+	} else if inputs != "" {
+		s.fn.Refuse(v, "the constraints %q of inline assembly are not supported", asm.Constraints)
+	}
+	words := s.getWords(result)
+	s.begin(v)
+	s.addWords(words)
+}

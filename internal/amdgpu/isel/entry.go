@@ -1,0 +1,135 @@
+package isel
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
+)
+
+// enter gives the inputs and the parameters their registers.
+func (s *Selector) enter() {
+	s.inputs, s.stackBase, s.own.FrameBytes = [abi.NumInputs]pair{}, zero, 0
+	if s.fn.IsKernel() {
+		s.enterKernel()
+	} else {
+		s.enterFunction()
+	}
+}
+
+// arrives adds a value in fixed registers to the results of an entry or a call.
+func (s *Selector) arrives(in *mir.Inst, r isa.Operand, wide bool) pair {
+	p := s.NewPair([2]mir.Kind{mir.SGPR, mir.VGPR}[bit(r.IsVGPR())], wide)
+	s.Def(in, pinned(p, r))
+	return p
+}
+
+func pinned(p pair, r isa.Operand) pair {
+	if p[0] = p[0].PinnedTo(r); p.IsWide() {
+		p[1] = p[1].PinnedTo(r + 1)
+	}
+	return p
+}
+
+func (s *Selector) enterKernel() {
+	needs := s.own.Inputs &^ (1 << abi.ImplicitArgPtr)
+	if len(s.fn.Params) > 0 || s.own.Inputs.Has(abi.ImplicitArgPtr) {
+		needs |= 1 << abi.KernargPtr
+	}
+	entry := s.Begin(mir.Entry)
+	for i := range abi.NumInputs {
+		switch {
+		case !needs.Has(i):
+		case abi.WorkitemIDs.Has(i) && s.fn.MaxThreadID(int(i-abi.WorkitemIDX)) == 0:
+			s.inputs[i] = zero
+		default:
+			s.inputs[i] = s.arrives(entry, s.own.InputRegister(i), i.IsWide())
+		}
+	}
+	args, end := s.fn.KernelArgs()
+	s.hiddenArgs = int64(abi.HiddenArgsOffset(end))
+	s.loadKernelArgs(args, end)
+	if s.own.Inputs.Has(abi.ImplicitArgPtr) {
+		s.inputs[abi.ImplicitArgPtr] = s.wideAdd(s.inputs[abi.KernargPtr], mir.Const64(uint64(s.hiddenArgs)))
+	}
+}
+
+// loadKernelArgs loads the parameters that are used, each in its own instruction. Package combine merges them.
+func (s *Selector) loadKernelArgs(args []ir.KernelArg, end uint64) {
+	s.KernargPtr, s.KernargBytes = s.inputs[abi.KernargPtr][0].Value, int32(ir.AlignUp(end, 4))
+	for i, p := range s.fn.Params {
+		if p.Uses > 0 {
+			s.begin(p)
+			s.loadScalars(address{format: isa.SMEM, scalar: s.inputs[abi.KernargPtr], vector: off, offset: int64(args[i].Offset), mods: mir.Unchanged}, s.dwords(p.Type))
+		}
+	}
+}
+
+func (s *Selector) enterFunction() {
+	entry := s.Begin(mir.Entry)
+	s.returnAddress = s.arrives(entry, abi.ReturnAddress, true)
+	var ids pair
+	for i := range abi.KernargPtr {
+		if s.own.Inputs.Has(i) && !abi.WorkitemIDs.Has(i) {
+			s.inputs[i] = s.arrives(entry, i.Register(), i.IsWide())
+		}
+	}
+	if s.own.Inputs&abi.WorkitemIDs != 0 {
+		ids = s.arrives(entry, abi.WorkitemIDX.Register(), false)
+	}
+
+	type stacked struct{ word, offset int32 }
+	var onStack []stacked
+	var places abi.Assigner
+	for i, p := range s.fn.Params {
+		s.begin(p)
+		for range s.dwords(p.Type) {
+			if r, offset := places.Next(s.fn.Param(i).Has("inreg")); r != isa.Off {
+				s.addPair(s.arrives(entry, r, false))
+			} else {
+				onStack = append(onStack, stacked{int32(len(s.words)), offset})
+				s.addPair(zero)
+			}
+		}
+	}
+	s.own.FrameBytes = uint32(places.StackBytes)
+	for _, arg := range onStack {
+		load := s.access(isa.BufferLoadDword, s.stackAddress(int64(arg.offset)), 1)
+		load.Mods |= mir.Unchanged
+		s.words[arg.word] = s.Result(load)[0]
+	}
+
+	s.stackBase = s.Op(isa.SLshrB32, mir.One(s.own.FrameBase()), mir.Const32(s.laneShift()))
+	s.inputs[abi.KernargPtr] = mir.Const64(0)
+	if s.packedIDs = ids; ids != (pair{}) {
+		for i := range uint32(3) {
+			s.inputs[abi.WorkitemIDX+abi.Input(i)] = s.bitField(ids, idBits*i, idBits, false)
+		}
+	}
+}
+
+// idBits is the width of each work-item id in the register that passes them all.
+const idBits = 10
+
+// launchValue selects the intrinsics that ask about the launch.
+func (s *Selector) launchValue(v *ir.Value) (pair, bool) {
+	if input, ok := abi.InputOf(v.Op); ok {
+		return s.inputs[input], true
+	}
+	switch v.Op {
+	case ir.OpWavefrontSize:
+		return mir.Const32(uint32(s.Chip.WaveSize)), true
+	case ir.OpGroupStaticSize:
+		return mir.Const32(s.own.SharedBytes), s.fn.IsKernel()
+	case ir.OpIsShared, ir.OpIsPrivate:
+		space := [2]ir.Space{ir.Shared, ir.Private}[v.Op-ir.OpIsShared]
+		return s.Op(isa.VCmpEqU32, s.aperture(v, space), s.get(v.Args[0]).Hi()), true
+	case ir.OpStackSave:
+		return s.stackTop(), true
+	case ir.OpReadCycleCounter:
+		in := s.Emit(isa.SMemtime)
+		in.Mods = mir.Ordered
+		return s.Result(in), true
+	}
+	return pair{}, false
+}

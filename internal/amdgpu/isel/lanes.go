@@ -1,0 +1,96 @@
+package isel
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// acrossLanes selects the intrinsics whose result depends on other lanes.
+func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
+	if len(v.Args) == 0 {
+		return pair{}, false
+	}
+	x := s.get(v.Args[0])
+	var in *mir.Inst
+	switch v.Op {
+	case ir.OpBallot:
+		if s.maskKindOf(v.Args[0]) != onlyActive {
+			x = s.Op(isa.SAndB64, mir.Exec, x)
+		}
+		return [2]pair{x.Lo(), x}[bit(v.Type == ir.I64)], true
+	case ir.OpReadFirstLane:
+		return s.scalar(x), true
+	case ir.OpReadLane:
+		if !x.IsVector() {
+			return x, true
+		}
+		in = s.Emit(isa.VReadlaneB32, x, s.scalar(s.get(v.Args[1])))
+	case ir.OpWriteLane:
+		// Not v_writelane: it would write to an inactive lane, where the register may hold another value.
+		self := s.Op(isa.VMbcntHiU32B32, mir.Const32(allOnes), s.Op(isa.VMbcntLoU32B32, mir.Const32(allOnes), zero))
+		lane := s.withConstant(ir.OpAnd, s.scalar(s.get(v.Args[1])), uint32(s.Chip.WaveSize-1))
+		return s.chooseIf(ir.EQ, lane, self, s.scalar(x), s.get(v.Args[2])), true
+	case ir.OpDSSwizzle:
+		in = s.Emit(isa.DsSwizzleB32, x)
+		in.Imm = int32(uint16(v.Args[1].Aux))
+	case ir.OpUpdateDPP:
+		if !s.Chip.Has(target.DPP) {
+			return pair{}, false
+		}
+		control := isa.DPPControl{
+			Pattern: isa.DPPPattern(v.Args[2].Aux), RowMask: uint8(v.Args[3].Aux & 15), BankMask: uint8(v.Args[4].Aux & 15), ZeroInvalid: v.Args[5].Is(1),
+		}
+		in = s.Emit(isa.VMovB32, s.get(v.Args[1]), mir.One(x[0].With(mir.Tied)))
+		in.Imm, in.Mods = control.Imm(), isa.DPP
+	case ir.OpDSAppend, ir.OpDSConsume:
+		in = s.counter(v)
+	default:
+		return pair{}, false
+	}
+	return s.Result(in), true
+}
+
+// counter selects ds_append and ds_consume, which take their one address in m0.
+func (s *Selector) counter(v *ir.Value) *mir.Inst {
+	op := [2]isa.Op{isa.DsAppend, isa.DsConsume}[v.Op-ir.OpDSAppend]
+	a := s.sharedAddress(v.Args[0])
+	if !isa.OffsetFits(s.Chip, op, a.offset) {
+		a.vector, a.offset = s.get(v.Args[0]), 0
+	}
+	in := s.Emit(op, s.scalar(a.vector))
+	in.Imm, in.Mods = int32(a.offset), a.mods|mir.SetsM0|mir.Ordered
+	return in
+}
+
+// effect selects the intrinsics that have no result.
+func (s *Selector) effect(v *ir.Value) {
+	op, imm := isa.Invalid, int32(0)
+	switch v.Op {
+	case ir.OpSBarrier:
+		op = [2]isa.Op{isa.SBarrier, mir.Fence}[bit(s.groupIsOneWave())]
+	case ir.OpWaveBarrier:
+		op = mir.Fence
+	case ir.OpSWaitcnt, ir.OpSSleep:
+		op, imm = [2]isa.Op{isa.SWaitcnt, isa.SSleep}[v.Op-ir.OpSWaitcnt], int32(uint16(v.Args[0].Aux))
+	case ir.OpEndProgram:
+		op = isa.SEndpgm
+	case ir.OpTrap, ir.OpDebugTrap:
+		op, imm = isa.STrap, 2+int32(v.Op-ir.OpTrap) // AMDGPUUsage, "Trap Handler ABI"
+	case ir.OpStackRestore:
+		s.setStackTop(s.scalar(s.get(v.Args[0])))
+		return
+	default:
+		s.refuse(v)
+	}
+	var queue pair
+	if v.Op == ir.OpTrap && !s.since(target.GFX9) {
+		queue = pinned(s.hiddenArg(abi.HiddenQueuePtr, 2), isa.S0)
+	}
+	in := s.Begin(op)
+	if in.Imm, in.Mods = imm, mir.Ordered; queue.IsWide() {
+		s.Arg(in, queue)
+	}
+}

@@ -1,0 +1,114 @@
+package amdgpu
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
+	"github.com/simtc/simtc/internal/initializer"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// A Module is a program whose functions are being compiled.
+type Module struct {
+	asm.Program
+	Options
+	plan *abi.Plan
+}
+
+// NewModule starts on a module of legal IR. Its symbols have the indices of the globals.
+func NewModule(m *ir.Module, chip *target.Chip, o Options) *Module {
+	out := &Module{Options: o, plan: abi.NewPlan(m, chip)}
+	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals))}
+	for i, g := range m.Globals {
+		if hasSymbol(g) {
+			out.Symbols[i] = out.symbol(g)
+		}
+	}
+	return out
+}
+
+// Rounds returns the functions in groups, each of which must be compiled before the next.
+func (m *Module) Rounds() [][]*ir.Func { return m.plan.Rounds }
+
+// Finish completes the program once all functions are compiled.
+func (m *Module) Finish() *asm.Program {
+	referenced := make([]bool, len(m.Symbols))
+	for i := range m.Symbols {
+		s := &m.Symbols[i]
+		for _, p := range s.Pointers {
+			referenced[p.Symbol] = true
+		}
+		if s.Func == nil {
+			continue
+		}
+		for _, r := range s.Func.References {
+			referenced[r.Symbol] = true
+		}
+		if s.Func.Kernel != nil {
+			m.describe(m.plan.Funcs[i], s.Func.Kernel)
+		}
+	}
+	for i, g := range m.plan.Module.Globals {
+		switch s := &m.Symbols[i]; {
+		case !referenced[i] && s.Kind == asm.Undefined:
+			*s = asm.Symbol{}
+		case referenced[i] && s.Kind == 0:
+			panic(m.errorf(g, "the address of @%s is not known when the code object is made", g.Name))
+		case s.Kind == asm.Undefined && m.Program.Standalone:
+			panic(m.errorf(g, "@%s is not defined", g.Name))
+		}
+	}
+	return &m.Program
+}
+
+func (m *Module) errorf(g *ir.Global, format string, args ...any) error {
+	return m.plan.Module.Source.Errorf(g.Pos, format, args...)
+}
+
+func hasSymbol(g *ir.Global) bool {
+	switch g.Type.Space() {
+	case ir.Shared, ir.Region, ir.Private:
+		return false
+	}
+	return (g.Kind == ir.Variable || g.Kind == ir.Function) && !strings.HasPrefix(g.Name, "llvm.")
+}
+
+func (m *Module) symbol(g *ir.Global) asm.Symbol {
+	s := asm.Symbol{Name: g.Name, Binding: asm.Weak, Visibility: [...]asm.Visibility{ir.Hidden: asm.Hidden, ir.Protected: asm.Protected}[g.Visibility]}
+	if s.Name == "" {
+		s.Name = "__unnamed_" + strconv.Itoa(g.Index)
+	}
+	if g.Linkage.IsLocal() {
+		s.Binding = asm.Local
+	} else if g.Linkage == ir.External {
+		s.Binding = asm.Global
+	}
+	switch {
+	case m.plan.Funcs[g.Index] != nil:
+		s.Kind = asm.Function
+	case g.Init == nil:
+		s.Kind = asm.Undefined
+	default:
+		m.lay(&s, g)
+	}
+	return s
+}
+
+func (m *Module) lay(s *asm.Symbol, g *ir.Global) {
+	module := m.plan.Module
+	s.Kind, s.Size, s.Align = asm.WritableData, module.Types.SizeOf(g.ValueType), module.AlignOf(g)
+	if g.IsConstant && !g.ExternallyInitialized {
+		s.Kind = asm.ReadOnlyData
+	}
+	if initializer.IsZero(g) && s.Kind == asm.WritableData {
+		return
+	}
+	image := initializer.Of(module, g)
+	s.Data = image.Data
+	for _, p := range image.Pointers {
+		s.Pointers = append(s.Pointers, asm.Pointer{Offset: p.Offset, Reference: asm.Reference{Symbol: int32(p.Global.Index), Addend: p.Addend}})
+	}
+}

@@ -1,0 +1,256 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// edgeStates records where things are at both ends of the edges. A state lists the register of each value that
+// is live into a block, and then those of its phis or of their arguments.
+type edgeStates struct {
+	regs   []isa.Operand
+	starts []int32 // by block
+	ends   []int32 // by block with one successor
+	moves  []move
+	idle   []uint32
+}
+
+func (e *edgeStates) reset(blocks int) {
+	e.regs, e.starts, e.ends = e.regs[:0], slab.Zeroed(e.starts, blocks), slab.Zeroed(e.ends, blocks)
+}
+
+func (e *edgeStates) start(block int32) []isa.Operand { return e.regs[e.starts[block]:] }
+
+func (e *edgeStates) end(block int32) []isa.Operand { return e.regs[e.ends[block]:] }
+
+// record adds the current state as a block would see it.
+func (a *Allocator) record(block int32, ofPhi func(mir.Phi) mir.Operand) int32 {
+	e := &a.edges
+	at := int32(len(e.regs))
+	for _, v := range a.live.In(block) {
+		e.regs = append(e.regs, a.values[v].reg)
+	}
+	for _, phi := range a.f.Blocks[block].Phis {
+		r := nowhere
+		if o := ofPhi(phi); o.Kind == a.bank {
+			r = a.values[o.Value].reg
+		}
+		e.regs = append(e.regs, r)
+	}
+	return at
+}
+
+func (a *Allocator) leaveBlock() {
+	b := &a.f.Blocks[a.block]
+	for _, succ := range b.Succs() {
+		at := a.record(succ, func(phi mir.Phi) mir.Operand { return *a.f.PhiArg(phi, b) })
+		if a.edges.ends[a.block] = at; len(a.f.Blocks[succ].Preds) == 1 {
+			a.edges.starts[succ] = at
+		}
+	}
+	a.emptyFile()
+}
+
+func (a *Allocator) enterBlock() {
+	b, liveIn := &a.f.Blocks[a.block], a.live.In(a.block)
+	a.free, a.held = a.opened, mir.RegSet{}
+	if len(b.Preds) <= 1 {
+		for i, v := range liveIn {
+			if r := a.edges.start(a.block)[i]; r != nowhere {
+				a.occupy(r, v)
+			}
+		}
+		return
+	}
+	loop, preds := a.f.HeadedLoop(a.block), b.Preds
+	if loop != nil {
+		preds = preds[:1]
+	}
+	model := a.modelPred(preds)
+	for i, v := range liveIn {
+		r := a.edges.end(model)[i]
+		if r == nowhere || a.anyDropped && slices.ContainsFunc(preds, func(p int32) bool { return a.edges.end(p)[i] == nowhere }) {
+			a.drop(v)
+		} else {
+			a.occupy(r, v)
+		}
+	}
+	if loop != nil {
+		a.relieveLoop(loop)
+	}
+	a.placePhis(model, preds)
+	a.edges.starts[a.block] = a.record(a.block, func(phi mir.Phi) mir.Operand { return phi.Def })
+	for _, v := range a.touched {
+		a.values[v].touched = false
+	}
+	a.touched = a.touched[:0]
+	for _, phi := range b.Phis {
+		if r := a.values[phi.Def.Value].reg; phi.Def.Has(mir.Dies) && r != nowhere {
+			a.vacate(r)
+		}
+	}
+}
+
+// modelPred returns the predecessor whose state a join takes over. Moves cost most on an edge that has no block
+// of its own yet.
+func (a *Allocator) modelPred(preds []int32) int32 {
+	for _, p := range preds {
+		if len(a.f.Blocks[p].Insts) == 0 {
+			return p
+		}
+	}
+	return preds[len(preds)-1]
+}
+
+// placePhis leaves each phi where an argument is, if it can, and only then finds room for the others.
+func (a *Allocator) placePhis(model int32, preds []int32) {
+	const tried = 4
+	phis, offset := a.f.Blocks[a.block].Phis, len(a.live.In(a.block))
+	stay := func(pred int32) {
+		for k, phi := range phis {
+			v, r := phi.Def.Value, a.edges.end(pred)[offset+k]
+			if a.values[v].reg == nowhere && r != nowhere && a.free.Has(r) && a.suits(v, r) {
+				a.occupy(r, v)
+				a.remember(v, r)
+			}
+		}
+	}
+	stay(model)
+	for _, p := range preds[:min(len(preds), tried)] {
+		stay(p)
+	}
+	for _, phi := range phis {
+		v := phi.Def.Value
+		if a.values[v].reg != nowhere {
+			continue
+		}
+		a.mayUseVCC = true
+		r := a.choose([]mir.Operand{phi.Def}, false)
+		if r == nowhere {
+			r = a.makeRoomFor(v)
+		}
+		if r != nowhere {
+			a.occupy(r, v)
+			a.remember(v, r)
+		}
+	}
+	for _, phi := range phis {
+		a.values[phi.Def.Value].inMemory = a.values[phi.Def.Value].reg == nowhere
+	}
+}
+
+// suits reports whether a phi should stay in its argument's register: not if that would part it from a tuple
+// that the loop needs in every iteration.
+func (a *Allocator) suits(phi uint32, r isa.Operand) bool {
+	tuple, place := a.tupleOf(a.webOf(phi))
+	if tuple == nil || a.f.HeadedLoop(a.block) == nil {
+		return true
+	}
+	start := r - isa.Operand(place)
+	if !a.fits(&a.opened, start, len(tuple)) {
+		return false
+	}
+	for j, neighbour := range tuple {
+		if neighbour.Kind == a.bank && j != place && !a.free.Has(start+isa.Operand(j)) && a.rootOf(a.owner[start+isa.Operand(j)]) != a.rootOf(neighbour.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+// relieveLoop drops, before a loop, the values that it has no use and no room for. Dropped inside it, they
+// would be loaded again on every back edge.
+func (a *Allocator) relieveLoop(loop *mir.Loop) {
+	excess := int(slices.Max(a.live.Pressure[loop.Header:loop.Latch+1])) - a.all.Count(a.first, a.end)
+	var clobbered mir.RegSet
+	for i := loop.Header; i <= loop.Latch && len(a.f.Calls) > 0; i++ {
+		for _, in := range a.f.Blocks[i].Insts {
+			if in.Op == mir.Call {
+				clobbered = clobbered.Union(a.f.Calls[in.Imm].Clobbers)
+			}
+		}
+	}
+	if excess <= 0 && clobbered == (mir.RegSet{}) {
+		return
+	}
+	idle := a.edges.idle[:0]
+	for _, v := range a.live.In(a.block) {
+		switch r := a.values[v].reg; {
+		case r == nowhere:
+			excess--
+		case clobbered.Has(r):
+			a.lift(v)
+			a.homeless = append(a.homeless, v)
+		default:
+			idle = append(idle, v)
+		}
+	}
+	a.forbidden = clobbered
+	a.rehouse()
+	a.forbidden = mir.RegSet{}
+	slices.SortStableFunc(idle, func(x, y uint32) int { return cmp.Compare(a.distance(y), a.distance(x)) })
+	for _, v := range idle[:max(0, min(excess, len(idle)))] {
+		a.drop(v)
+	}
+	a.edges.idle = idle
+}
+
+// edgeMoves returns what must be moved at the end of a block with one successor.
+func (a *Allocator) edgeMoves(block int32) []move {
+	b := &a.f.Blocks[block]
+	succ, moves := b.Succs()[0], a.edges.moves[:0]
+	from, to, liveIn := a.edges.end(block), a.edges.start(succ), a.live.In(succ)
+	for i, v := range liveIn {
+		if to[i] != nowhere && to[i] != from[i] {
+			moves = append(moves, move{mir.Physical(to[i]), a.slotOrPlace(v, from[i])})
+		}
+	}
+	for k, phi := range a.f.Blocks[succ].Phis {
+		source := a.f.PhiArg(phi, b).Plain()
+		if source.Kind == a.bank {
+			source = a.slotOrPlace(source.Value, from[len(liveIn)+k])
+		}
+		if target := a.slotOrPlace(phi.Def.Value, to[len(liveIn)+k]); source.Kind != mir.Undef && source != target && !phi.Def.Has(mir.Dies) {
+			moves = append(moves, move{target, source})
+		}
+	}
+	a.edges.moves = moves
+	return moves
+}
+
+// hoistEdgeMoves makes the moves of an otherwise empty successor before the branch, where they need no block and
+// no mask of their own, if the other way does not mind. It returns that successor, or -1.
+func (a *Allocator) hoistEdgeMoves(block int32) int32 {
+	b := &a.f.Blocks[block]
+	for i, succ := range b.Succs() {
+		edge := &a.f.Blocks[succ]
+		if len(edge.Insts) > 0 || len(edge.Succs()) != 1 || a.f.Blocks[edge.Succs()[0]].Loop != b.Loop {
+			continue
+		}
+		moves := a.edgeMoves(succ)
+		if len(moves) == 0 {
+			continue
+		}
+		other := b.Succs()[1-i]
+		var needed mir.RegSet
+		for _, r := range a.edges.start(other)[:len(a.live.In(other))] {
+			if r != nowhere {
+				needed.Add(r)
+			}
+		}
+		for _, arg := range a.f.Args(b.Branch()) {
+			if a.concerns(arg) {
+				needed.Add(arg.Phys)
+			}
+		}
+		if !slices.ContainsFunc(moves, func(m move) bool { return isSlot(m.to) || isSlot(m.from) || needed.Has(m.to.Phys) }) {
+			a.mover.sequence(a, moves, func(in mir.Inst) { a.f.Add(in) })
+			return succ
+		}
+	}
+	return -1
+}

@@ -1,0 +1,219 @@
+package regalloc
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// drop gives up a value's register. It will be loaded, or made again, when it is next needed.
+func (a *Allocator) drop(v uint32) {
+	known := &a.values[v]
+	known.spilled, a.anyDropped = !known.isConstant, true
+	if known.reg != nowhere {
+		a.lift(v)
+	}
+}
+
+// dropFurthest drops the value that is needed last, if that is later than a distance, and returns its register.
+func (a *Allocator) dropFurthest(beyond int32) isa.Operand {
+	victim := nowhere
+	candidates := a.taken().Minus(a.locked).Minus(a.forbidden)
+	for r := candidates.Next(a.first); r < a.end; r = candidates.Next(r + 1) {
+		if d := a.cachedDistance(r); d > beyond {
+			victim, beyond = r, d
+		}
+	}
+	if victim != nowhere {
+		a.drop(a.owner[victim])
+	}
+	return victim
+}
+
+// makeRoomFor returns a register for a homeless value, or drops the value if all others are needed sooner.
+func (a *Allocator) makeRoomFor(v uint32) isa.Operand {
+	for a.openMore() {
+		room := a.free.Minus(a.locked).Minus(a.forbidden)
+		if r := a.firstFit(&room, 1, a.end); r != nowhere {
+			return r
+		}
+	}
+	if a.forbidden == (mir.RegSet{}) {
+		if r := a.dropFurthest(a.distance(v)); r != nowhere {
+			return r
+		}
+	}
+	a.drop(v)
+	return nowhere
+}
+
+// A useIndex lists the positions at which each value is used. It is built only if a value must be dropped.
+type useIndex struct {
+	built     bool
+	first     []int32
+	positions []int32
+	cache     [isa.NumOperands]struct {
+		value          uint32
+		block, nextUse int32
+	}
+	intervals []interval
+}
+
+func (a *Allocator) usesOf(v uint32) []int32 {
+	u := &a.uses
+	if !u.built {
+		u.built, u.first = true, slab.Zeroed(u.first, len(a.values)+2)
+		for i := range u.cache {
+			u.cache[i].block = -1
+		}
+		a.eachUse(func(v uint32, _ int32) { u.first[v+2]++ })
+		for i := 2; i < len(u.first); i++ {
+			u.first[i] += u.first[i-1]
+		}
+		u.positions = slab.Zeroed(u.positions, int(u.first[len(u.first)-1]))
+		a.eachUse(func(v uint32, position int32) {
+			u.positions[u.first[v+1]] = position
+			u.first[v+1]++
+		})
+	}
+	return u.positions[u.first[v]:u.first[v+1]]
+}
+
+func (a *Allocator) eachUse(visit func(v uint32, position int32)) {
+	for i := range a.f.Blocks {
+		b := &a.f.Blocks[i]
+		for j := range b.Insts {
+			for _, arg := range a.f.Args(&b.Insts[j]) {
+				if arg.Kind == a.bank {
+					visit(arg.Value, a.starts[i]+int32(j))
+				}
+			}
+		}
+		for _, succ := range b.Succs() {
+			for _, phi := range a.f.Blocks[succ].Phis {
+				if arg := a.f.PhiArg(phi, b); arg.Kind == a.bank {
+					visit(arg.Value, a.starts[i+1]-1)
+				}
+			}
+		}
+	}
+}
+
+// leavingLoop is how far away a use seems for each loop that ends before it.
+const leavingLoop = 1 << 22
+
+// nextUse returns the position of a value's next use, as if the loops around the current block were unrolled once.
+func (a *Allocator) nextUse(v uint32) int32 {
+	uses := a.usesOf(v)
+	next, _ := slices.BinarySearch(uses, a.now)
+	var penalty int32
+	for l := a.f.Blocks[a.block].Loop; l != mir.NoLoop; l = a.f.Loops[l].Parent {
+		loop := &a.f.Loops[l]
+		start, end := a.starts[loop.Header], a.starts[loop.Latch+1]
+		if next < len(uses) && uses[next] < end {
+			break
+		}
+		if first, _ := slices.BinarySearch(uses, start); first < next && a.live.DefBlock[v] < loop.Header {
+			return penalty + end + uses[first] - start
+		}
+		penalty = min(penalty+leavingLoop, 16*leavingLoop)
+	}
+	if next == len(uses) {
+		return 32 * leavingLoop
+	}
+	return penalty + uses[next]
+}
+
+// distance returns how long a value can do without a register. It seems longer if dropping it costs no store.
+func (a *Allocator) distance(v uint32) int32 { return a.weigh(v, a.nextUse(v)) }
+
+func (a *Allocator) weigh(v uint32, nextUse int32) int32 {
+	switch d := nextUse - a.now; {
+	case a.values[v].isConstant:
+		return 4 * d
+	case a.values[v].spilled:
+		return 2 * d
+	default:
+		return d
+	}
+}
+
+func (a *Allocator) cachedDistance(r isa.Operand) int32 {
+	v, cached := a.owner[r], &a.uses.cache[r]
+	if !a.uses.built || cached.value != v || cached.block != a.block || cached.nextUse < a.now {
+		nextUse := a.nextUse(v)
+		cached.value, cached.block, cached.nextUse = v, a.block, nextUse
+	}
+	return a.weigh(v, cached.nextUse)
+}
+
+// An interval is the positions, both included, between which a value needs its slot.
+type interval struct {
+	value      uint32
+	start, end int32
+}
+
+// assignSlots lets values share a slot if their intervals do not overlap.
+func (a *Allocator) assignSlots() {
+	intervals := a.uses.intervals[:0]
+	for v := range a.values {
+		if known := &a.values[v]; known.spilled {
+			known.slot = int32(len(intervals))
+			intervals = append(intervals, interval{value: uint32(v), start: math.MaxInt32})
+		}
+	}
+	if a.uses.intervals, a.result.Spills = intervals, len(intervals); len(intervals) == 0 {
+		return
+	}
+	a.measureIntervals(intervals)
+	slices.SortStableFunc(intervals, func(x, y interval) int { return cmp.Compare(x.start, y.start) })
+	byEnd := slices.Clone(intervals)
+	slices.SortStableFunc(byEnd, func(x, y interval) int { return cmp.Compare(x.end, y.end) })
+	var free []int32
+	for _, it := range intervals {
+		for ; byEnd[0].end < it.start; byEnd = byEnd[1:] {
+			free = append(free, a.values[byEnd[0].value].slot)
+		}
+		if len(free) == 0 {
+			free = append(free, int32(a.result.Slots))
+			a.result.Slots++
+		}
+		a.values[it.value].slot, free = free[len(free)-1], free[:len(free)-1]
+	}
+}
+
+func (a *Allocator) measureIntervals(intervals []interval) {
+	cover := func(v uint32, start, end int32) {
+		if known := &a.values[v]; known.spilled {
+			it := &intervals[known.slot]
+			it.start, it.end = min(it.start, start), max(it.end, end)
+		}
+	}
+	a.eachUse(func(v uint32, position int32) { cover(v, position, position) })
+	for i := range a.f.Blocks {
+		b, start := &a.f.Blocks[i], a.starts[i]
+		entered := [2]int32{start, start}
+		if len(b.Preds) > 0 {
+			entered = [2]int32{a.starts[b.Preds[0]+1] - 1, max(start, a.starts[b.Preds[len(b.Preds)-1]+1]-1)}
+		}
+		for _, v := range a.live.In(int32(i)) {
+			cover(v, start, entered[1])
+		}
+		for _, phi := range b.Phis {
+			if cover(phi.Def.Value, start, start); a.values[phi.Def.Value].inMemory {
+				cover(phi.Def.Value, entered[0], entered[1])
+			}
+		}
+		for j := range b.Insts {
+			for _, def := range a.f.Defs(&b.Insts[j]) {
+				if def.Kind == a.bank {
+					cover(def.Value, start+int32(j), start+int32(j))
+				}
+			}
+		}
+	}
+}

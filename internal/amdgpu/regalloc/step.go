@@ -1,0 +1,196 @@
+package regalloc
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// step is the state of allocating one instruction. All that it changes before the instruction happens at once,
+// as one parallel move from where things were to where they end up.
+type step struct {
+	locked    mir.RegSet // promised to an operand
+	forbidden mir.RegSet // no place for a value that outlives the instruction
+	touched   []uint32
+	copies    []move // into borrowed registers
+	homeless  []uint32
+	mayUseVCC bool
+
+	// held are free, but were read by the current run of memory instructions. If that is replayed after a page
+	// fault it must find them unchanged, so using one costs an s_nop that ends the run.
+	held mir.RegSet
+}
+
+func (a *Allocator) allocate(insts []mir.Inst, index int) {
+	in := &insts[index]
+	args, defs := a.f.Args(in), a.f.Defs(in)
+	inPlace := a.findInPlace(args) && in.Op != mir.Call
+	if !inPlace {
+		a.gather(in)
+	}
+	inClause := a.isInClause(insts, index)
+	if !inClause {
+		a.held = mir.RegSet{}
+	}
+	for _, arg := range args {
+		if a.concerns(arg) && inClause {
+			a.held.Add(arg.Phys)
+		}
+		if arg.Kind == a.bank && arg.Has(mir.Dies) && a.concerns(arg) && a.values[arg.Value].reg != nowhere {
+			a.vacate(a.values[arg.Value].reg)
+		}
+	}
+	for _, c := range a.copies {
+		a.vacate(c.to.Phys)
+	}
+	for rest := defs; len(rest) > 0; {
+		n := mir.TupleLen(rest)
+		if a.concerns(rest[0]) {
+			a.define(in, rest[:n], len(rest) == len(defs))
+		}
+		rest = rest[n:]
+	}
+	if len(a.touched) > 0 || len(a.copies) > 0 {
+		a.flush()
+	}
+	a.locked, a.forbidden = mir.RegSet{}, mir.RegSet{}
+	for _, def := range a.f.Defs(in) {
+		if def.Kind == a.bank && def.Has(mir.Dies) {
+			a.vacate(def.Phys)
+		}
+	}
+}
+
+// isInClause reports whether an instruction has a neighbour that the hardware may replay together with it.
+func (a *Allocator) isInClause(insts []mir.Inst, index int) bool {
+	format := insts[index].Format()
+	if format != isa.SMEM && !format.IsVMEM() || !a.f.Chip.Has(target.XNACK) {
+		return false
+	}
+	alike := func(i int) bool {
+		return i >= 0 && i < len(insts) && (insts[i].Format() == format || insts[i].Format().IsVMEM() && format.IsVMEM())
+	}
+	return alike(index-1) || alike(index+1)
+}
+
+// findInPlace gives the sources the registers that they are in, and reports whether those will do.
+func (a *Allocator) findInPlace(args []mir.Operand) bool {
+	for i := range args {
+		arg := &args[i]
+		if !a.concerns(*arg) {
+			continue
+		}
+		if arg.Has(mir.Pinned) || arg.Has(mir.Tied) && !arg.Has(mir.Dies) {
+			return false
+		}
+		if arg.Phys = a.values[arg.Value].reg; arg.Phys == nowhere {
+			return false
+		}
+		if arg.Has(mir.Follows) {
+			if arg.Phys != args[i-1].Phys+1 {
+				return false
+			}
+		} else if a.bank == mir.SGPR && arg.Phys&(a.alignment(mir.TupleLen(args[i:]))-1) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// define places one tuple of results.
+func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
+	r, args := nowhere, a.f.Args(in)
+	if defs[0].Has(mir.Pinned) {
+		r = defs[0].Phys
+		a.lockSources(args)
+		for i := range defs {
+			a.displace(r + isa.Operand(i))
+		}
+	} else if tied := slices.IndexFunc(args, func(o mir.Operand) bool { return o.Has(mir.Tied) }); tied >= 0 && isFirst {
+		r = args[tied].Phys
+	}
+	if r == nowhere {
+		a.mayUseVCC = in.Format() != isa.SMEM
+		r = a.choose(defs, a.bank == mir.SGPR && len(defs) == 2 && in.Format().IsShort())
+	}
+	if r == nowhere {
+		a.lockSources(args)
+		r = a.clearRoom(len(defs), nil)
+	}
+	for i := range defs {
+		def := &defs[i]
+		def.Phys = r + isa.Operand(i)
+		a.occupy(def.Phys, def.Value)
+		a.locked.Add(def.Phys)
+		a.remember(def.Value, def.Phys)
+	}
+	a.rehouse()
+	if in.Op == mir.Move(a.bank) && in.Mods == 0 && args[0].Kind == mir.Fixed && (args[0].Phys == isa.Literal || args[0].Phys.IsInline()) {
+		a.values[defs[0].Value].isConstant, a.values[defs[0].Value].slot = true, int32(args[0].Value)
+	}
+}
+
+func (a *Allocator) lockSources(args []mir.Operand) {
+	for _, arg := range args {
+		if a.concerns(arg) {
+			a.locked.Add(arg.Phys)
+		}
+	}
+}
+
+// touch notes where a value was before the step, ahead of a change.
+func (a *Allocator) touch(v uint32) *value {
+	known := &a.values[v]
+	if !known.touched {
+		known.touched, known.origin, known.settled = true, known.reg, known.reg
+		a.touched = append(a.touched, v)
+	}
+	return known
+}
+
+// lift takes a value out of its register, if it is in one.
+func (a *Allocator) lift(v uint32) {
+	known := a.touch(v)
+	if known.settled = nowhere; known.reg != nowhere {
+		a.vacate(known.reg)
+	}
+}
+
+// settle puts a lifted value in a register.
+func (a *Allocator) settle(v uint32, r isa.Operand) {
+	a.touch(v).settled = r
+	a.occupy(r, v)
+}
+
+// rehouse finds registers for the values that were lifted to make room, dropping others if it must.
+func (a *Allocator) rehouse() {
+	for _, v := range a.homeless {
+		if a.values[v].reg != nowhere {
+			continue
+		}
+		room := a.free.Minus(a.locked).Minus(a.forbidden)
+		r := a.roomFor(&room, 1)
+		if r == nowhere {
+			r = a.makeRoomFor(v)
+		}
+		if r != nowhere {
+			a.settle(v, r)
+		}
+	}
+	a.homeless = a.homeless[:0]
+}
+
+// flush inserts the step's moves before the current instruction.
+func (a *Allocator) flush() {
+	moves := a.copies
+	for _, v := range a.touched {
+		known := &a.values[v]
+		if known.touched = false; known.settled != nowhere && known.settled != known.origin {
+			moves = append(moves, move{mir.Physical(known.settled), a.placeOf(v, known.origin)})
+		}
+	}
+	a.mover.sequence(a, moves, func(in mir.Inst) { a.inserts = append(a.inserts, insertion{a.now, in}) })
+	a.touched, a.copies = a.touched[:0], moves[:0]
+}

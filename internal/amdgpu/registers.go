@@ -1,0 +1,43 @@
+package amdgpu
+
+import (
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/amdgpu/regalloc"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// farJump is the pair of scalar registers that is kept for long branches. No convention preserves it.
+const farJump = isa.S0 + 78
+
+// fewestVGPRs is enough for the operands of any instruction.
+const fewestVGPRs = 16
+
+func vectorFile(count int) regalloc.File {
+	file := regalloc.File{Bank: mir.VGPR, Enough: func(n int) int { return abi.VGPRsFor(abi.WavesWith(n)) }}
+	file.Registers.AddRange(isa.V0, count)
+	return file
+}
+
+func scalarFile(chip *target.Chip, plan *abi.Func) regalloc.File {
+	file := regalloc.File{Bank: mir.SGPR, Enough: func(int) int { return isa.NumSGPRs(chip) }}
+	file.Registers.AddRange(isa.S0, allocatableSGPRs(chip))
+	file.Registers.AddRange(isa.VCC, 2)
+	var reserved mir.RegSet
+	reserved.AddRange(abi.ScratchResource, 4)
+	reserved.AddRange(farJump, 2)
+	if !plan.IR.IsKernel() || plan.HasCalls || plan.DynamicStack {
+		reserved.AddRange(abi.StackPointer, 2)
+	}
+	file.Registers = file.Registers.Minus(reserved)
+	return file
+}
+
+// allocatableSGPRs returns how many scalar registers a wave can have besides vcc, flat_scratch and xnack_mask.
+func allocatableSGPRs(chip *target.Chip) int {
+	if chip.Has(target.FixedSGPRs) {
+		return 96 - 6
+	}
+	return 102
+}
