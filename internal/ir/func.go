@@ -28,6 +28,7 @@ func (m *Module) Define(g *Global, typ Type) *Func {
 	f := &Func{Global: g, Module: m}
 	g.Kind, g.ValueType, g.Func = Function, typ, f
 	params := m.Types.Composite(typ).Elems[1:]
+	f.Reserve(len(params), len(params)) // no more, since many functions are only declared
 	f.Params = f.args.Slice(len(params))
 	for i, t := range params {
 		f.Params[i] = f.NewValue(OpParam, t, uint64(i))

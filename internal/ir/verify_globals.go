@@ -87,7 +87,9 @@ func (c *Verifier) constant(v *Value) {
 	case OpWideConst:
 		valid = !t.IsVector() && t.Bits() > 64 && len(v.Args) == (t.Bits()+63)/64
 	case OpZero, OpUndef, OpPoison:
-		valid = t == Token || c.types.flawOf(t) == flawless
+		if t != Token {
+			c.sized(t)
+		}
 	case OpAggregate:
 		valid = c.isBuilt(v)
 	case OpData:

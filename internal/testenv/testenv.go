@@ -4,6 +4,7 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
@@ -18,4 +19,24 @@ func Tool(t testing.TB, name string) string {
 		t.Skipf("%s is not installed", name)
 	}
 	return path
+}
+
+// Files returns the contents of the files that the pattern in an environment variable matches, if it is set.
+func Files(t testing.TB, variable string) (contents [][]byte) {
+	t.Helper()
+	if os.Getenv(variable) == "" {
+		return nil
+	}
+	paths, _ := filepath.Glob(os.Getenv(variable))
+	if paths == nil {
+		t.Fatalf("%s matches no file", variable)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		contents = append(contents, data)
+	}
+	return contents
 }

@@ -76,6 +76,11 @@ func (f *File) variableHeader(s *symbol, r *record) {
 func (f *File) functionHeader(g *ir.Global, r *record) {
 	typ := f.functionType(f.operand(r))
 	fn := f.Module.Define(g, f.typ(typ))
+	for _, part := range f.types[typ].parts {
+		if f.build.KeepSpelling && f.Module.TypedPointers {
+			g.Pointees = append(g.Pointees, f.pointeeText(part))
+		}
+	}
 	cc, _, linkage := f.operand(r), f.operand(r), f.linkage(r)
 	fn.Interface = f.attributeList(f.operand(r), f.types[typ].parts[1:])
 	fn.CallConv, fn.Linkage = ir.CallConv(cc&1023), linkage

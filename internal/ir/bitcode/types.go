@@ -3,6 +3,7 @@ package bitcode
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/intake"
@@ -61,6 +62,20 @@ func (f *File) pointer(space uint64) ir.Type {
 func (f *File) pointee(id uint64) ir.Type {
 	f.check(f.typ(id).IsPointer() && len(f.types[id].parts) == 1, "a typed pointer is expected")
 	return f.typ(f.types[id].parts[0])
+}
+
+// pointeeText spells what a typed pointer points to, if that is numbers or pointers to them.
+func (f *File) pointeeText(id uint64) string {
+	stars := ""
+	for depth := 0; depth < ir.MaxNesting && f.typ(id).IsPointer() && len(f.types[id].parts) == 1; depth++ {
+		id = f.types[id].parts[0]
+		t := f.typ(id)
+		if t.IsInt() || t.IsFloat() {
+			return f.Module.Types.String(t) + stars
+		}
+		stars = strings.TrimPrefix(f.Module.Types.String(t), "ptr") + "*" + stars
+	}
+	return ""
 }
 
 // functionType returns the id of a function type, given that or the id of a pointer to it.

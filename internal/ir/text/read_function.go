@@ -140,6 +140,9 @@ func (p *parser) reserve() {
 	lines := min(strings.Count(p.src[p.pos:p.bodyEnd], "\n"), (p.bodyEnd-p.pos)/16)
 	p.Reserve(lines+lines/16, 3*lines)
 	p.maxNumber += 2 * lines
+	if lines > cap(p.numbered) {
+		p.numbered = make([]local, 0, lines+lines/8+32)
+	}
 }
 
 func (p *parser) localName() localName {

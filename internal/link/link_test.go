@@ -1,0 +1,136 @@
+package link_test
+
+import (
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/link"
+	"github.com/simtc/simtc/internal/target"
+)
+
+const maths = `
+%pair = type { float, float }
+@question = private constant [12 x i8] c"__CUDA_ARCH\00"
+@table = internal constant [2 x ptr] [ptr @helper, ptr null]
+@fast = external constant i8
+@other.name = alias i32 (i32), ptr @by.chip
+declare i32 @__nvvm_reflect(ptr)
+declare i32 @missing()
+
+define i32 @by.chip(i32 %x) {
+  %arch = call i32 @__nvvm_reflect(ptr @question)
+  %new = icmp uge i32 %arch, 800
+  br i1 %new, label %yes, label %no
+yes:
+  %f = load ptr, ptr @table, !range.of !0
+  br label %join
+no:
+  %y = call i32 @missing()
+  br label %join
+join:
+  %r = phi i32 [ %y, %no ], [ %x, %yes ]
+  ret i32 %r
+}
+define internal void @helper() { ret void }
+define i32 @by.mode(%pair %p) {
+  %mode = load i8, ptr @fast
+  switch i8 %mode, label %exact [ i8 1, label %quick ]
+quick:
+  ret i32 111
+exact:
+  ret i32 222
+}
+define void @unused() { ret void }
+!0 = distinct !{!0, ptr @table}
+`
+
+func open(t testing.TB, name, src string) *link.Library {
+	library, err := link.Open(name, []byte(src))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return library
+}
+
+// linked returns the text of a linked module, or of the error.
+func linked(src, chip string, partial bool, libraries ...*link.Library) string {
+	o := link.Options{Chip: target.Lookup(chip), Partial: partial}
+	m, err := text.Read("k.ll", []byte(src), text.Options{Vendor: o.Chip.Vendor})
+	if err == nil {
+		err = link.Link(m, libraries, o)
+	}
+	if err == nil {
+		err = ir.Verify(m)
+	}
+	if err != nil {
+		return err.Error()
+	}
+	return string(text.Write(m))
+}
+
+func calling(result, name, arg string) string {
+	typ, _, _ := strings.Cut(arg, " ")
+	return "%pair = type { float, float }\ndeclare " + result + " @" + name + "(" + typ + ")\n" +
+		"define internal void @helper() { call " + result + " @" + name + "(" + arg + ") ret void }\n"
+}
+
+func TestLink(t *testing.T) {
+	libraries := []*link.Library{open(t, "maths", maths), open(t, "on", "@fast = constant i8 1"), open(t, "off", "@fast = constant i8 0")}
+	for _, c := range []struct {
+		src, chip   string
+		partial     bool
+		want, avoid string
+	}{
+		{calling("i32", "by.chip", "i32 0"), "sm_80", false, "define internal i32 @by.chip", "@missing"},
+		{calling("i32", "by.chip", "i32 0"), "sm_80", false, "[ptr @helper.3, ptr null]", "@unused"},
+		{calling("i32", "other.name", "i32 0"), "sm_80", false, "define internal i32 @other.name", "reflect"},
+		{calling("i32", "by.chip", "i32 0"), "sm_75", false, "k.ll: @missing, which maths uses, is not defined", "define "},
+		{calling("i32", "by.chip", "i32 0"), "sm_75", true, "declare i32 @missing()", "@table"},
+		{calling("i32", "by.chip", "i32 0") + "define i32 @missing() { ret i32 0 }", "sm_75", false, "call i32 @missing()", "declare"},
+		{calling("i32", "by.mode", "%pair poison"), "gfx900", false, "ret i32 111", "222"},
+		{calling("i32", "by.mode", "%pair poison") + "@fast = constant i8 0", "gfx900", false, "ret i32 222", "%pair."},
+		{calling("i32", "by.chip", "i64 0"), "sm_80", false, "k.ll:2:1: @by.chip is declared as i32 (i64)", "define "},
+		{calling("void", "nowhere", "i8 0"), "sm_80", false, "k.ll:2:1: @nowhere is not defined", "define "},
+		{calling("ptr", "malloc", "i64 8") + "declare void @unused()", "sm_80", false, "declare ptr @malloc", "internal void @unused"},
+	} {
+		if got := linked(c.src, c.chip, c.partial, libraries...); !strings.Contains(got, c.want) || strings.Contains(got, c.avoid) {
+			t.Errorf("%s\nfor %s: want %q and no %q in\n%s", c.src, c.chip, c.want, c.avoid, got)
+		}
+	}
+}
+
+func TestRefusesAnotherVendorsLibrary(t *testing.T) {
+	got := linked("@g = global i8 0", "gfx900", false, open(t, "libdevice", `target triple = "nvptx64-nvidia-cuda"`))
+	if !strings.Contains(got, "libdevice:1:1: the module is for nvptx64") {
+		t.Error(got)
+	}
+}
+
+func TestReflectsWithoutLibraries(t *testing.T) {
+	got := linked(`
+		@ftz = constant [11 x i8] c"__CUDA_FTZ\00"
+		define i32 @f() { %r = call i32 @llvm.nvvm.reflect(ptr @ftz) ret i32 %r }
+		!llvm.module.flags = !{!{i32 4, !"nvvm-reflect-ftz", i32 1}}`, "sm_80", false)
+	if !strings.Contains(got, "ret i32 1") {
+		t.Error(got)
+	}
+}
+
+func TestSharesLibrariesBetweenGoroutines(t *testing.T) {
+	a, b := open(t, "maths", maths), open(t, "bitcode", string(file(t, "../ir/bitcode/testdata/instructions.bc")))
+	src := calling("i32", "flow", "i32 0") + "declare i32 @by.mode(%pair)\n@fast = constant i8 1\n@use = global ptr @by.mode"
+	results := make([]string, 8)
+	var group sync.WaitGroup
+	for i := range results {
+		group.Go(func() { results[i] = linked(src, "gfx900", false, []*link.Library{a, b, a}[i%2:][:2]...) })
+	}
+	group.Wait()
+	for _, got := range results {
+		if got != results[0] || !strings.Contains(got, "define internal i32 @flow") {
+			t.Errorf("got\n%s\nand\n%s", got, results[0])
+		}
+	}
+}
