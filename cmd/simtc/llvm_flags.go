@@ -47,6 +47,7 @@ type llvmFlags struct {
 	features      []string
 	level         string // the character after -O
 	verify        bool
+	aliasing      []string // the alias analyses, if any are named
 }
 
 // A flag is one as LLVM spells it: after one dash or two, with its value after = or as the next argument.
@@ -61,7 +62,7 @@ var flagsWithValue = []string{"o", "mtriple", "march", "mcpu", "mattr", "filetyp
 
 // tuningFlags choose among LLVM's own algorithms, or permit what simtc need not do. A result is right without them.
 var tuningFlags = []string{
-	"aa-pipeline", "basicaa", "basic-aa", "scoped-noalias-aa", "tbaa", "amdgpu-aa", "enable-amdgpu-aa", "enable-new-pm", "disable-verify",
+	"assume-default-is-flat-addrspace", "tbaa", "amdgpu-aa", "enable-amdgpu-aa", "enable-new-pm", "disable-verify",
 	"verify-dom-info", "verify-misched", "verify-machine-dom-info", "global-isel", "global-isel-abort", "enable-misched", "enable-ipra",
 	"asm-verbose", "relocation-model", "frame-pointer", "fp-contract", "enable-unsafe-fp-math", "enable-no-nans-fp-math",
 	"enable-no-infs-fp-math", "enable-no-signed-zeros-fp-math", "use-gpu-divergence-analysis", "amdgpu-use-legacy-divergence-analysis",
@@ -121,6 +122,10 @@ func (l *llvmFlags) take(f flag) bool {
 		}
 	case "O0", "O1", "O2", "O3", "Os", "Oz":
 		l.level = f.name[1:]
+	case "aa-pipeline":
+		l.aliasing = strings.Split(f.value, ",")
+	case "basicaa", "basic-aa", "scoped-noalias-aa":
+		l.aliasing = append(l.aliasing, f.name)
 	case "verify-machineinstrs", "verify-each":
 		l.verify = f.isOn()
 	default:

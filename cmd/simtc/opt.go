@@ -23,6 +23,7 @@ var opt = llvmTool{
 
   -passes=A,B or -A -B           the passes to run
   -O2 or -passes='default<O2>'   the whole optimizer
+  -aa-pipeline=A,B or -A -B      scopes are ignored unless scoped-noalias-aa is among them
   -data-layout=LAYOUT            in place of the module's own
   -disable-output                write nothing
   -verify-each                   check the result of every pass
@@ -62,6 +63,8 @@ func runOpt(args []string) error {
 		return err
 	}
 	job := pipeline.Job{Context: context.Background(), Module: m, Chip: chipForPasses(m, &l), Verify: l.verify, Report: os.Stderr}
+	job.IgnoreScopes = l.aliasing != nil && !slices.Contains(l.aliasing, "scoped-noalias-aa") && !slices.Contains(l.aliasing, "default")
+	nameTarget(m, &l)
 	if err := runPasses(&job, passes); errors.Is(err, pipeline.ErrUnknownPass) {
 		return usageErrorf("opt: %v, or unknown flag", err)
 	} else if err != nil || discard {
@@ -108,12 +111,40 @@ func chipForPasses(m *ir.Module, l *llvmFlags) *target.Chip {
 		fmt.Fprintf(os.Stderr, "opt: warning: chip %s is not supported, so %s is assumed\n", l.chip, chip.Name)
 	}
 	var features []string
+	var assumed target.Features
 	for _, feature := range l.features {
-		if configured, err := target.Configure(chip.Name, append(features, feature)); err != nil {
+		if bit := accessFeature(feature); bit != 0 {
+			if assumed |= bit; feature[0] == '-' {
+				assumed &^= bit
+			}
+		} else if configured, err := target.Configure(chip.Name, append(features, feature)); err != nil {
 			fmt.Fprintf(os.Stderr, "opt: warning: %v\n", err)
 		} else {
 			chip, features = configured, append(features, feature)
 		}
 	}
+	chip.Features |= assumed
 	return chip
+}
+
+// accessFeature knows the features that tell passes which accesses to make, and that no back end here can switch.
+func accessFeature(feature string) target.Features {
+	switch strings.TrimLeft(feature, "+-") {
+	case "unaligned-access-mode", "unaligned-scratch-access", "unaligned-buffer-access":
+		return target.UnalignedAccess
+	case "max-private-element-size-16", "enable-flat-scratch":
+		return target.WidePrivate
+	}
+	return 0
+}
+
+// nameTarget records -mcpu and -mattr in the functions that do not say otherwise.
+func nameTarget(m *ir.Module, l *llvmFlags) {
+	for _, f := range m.Definitions() {
+		for _, attr := range []ir.Attr{{Key: "target-cpu", Value: l.chip}, {Key: "target-features", Value: strings.Join(l.features, ",")}} {
+			if attr.Quoted = true; attr.Value != "" && !f.Attrs.Has(attr.Key) {
+				f.Attrs = append(slices.Clip(f.Attrs), attr)
+			}
+		}
+	}
 }

@@ -74,8 +74,11 @@ func (s *Set) mayReachSameObject(a, p, b, q *ir.Value) bool {
 	if a.Notes == nil || b.Notes == nil {
 		return true
 	}
+	if !s.IgnoreScopes && (scopesExclude(a, b) || scopesExclude(b, a)) {
+		return false
+	}
 	// Kernels often read one object as several types, whatever C says, so types only tell objects apart.
-	return !scopesExclude(a, b) && !scopesExclude(b, a) && (x == y || typesMayAlias(a.Meta("tbaa"), b.Meta("tbaa")))
+	return x == y || typesMayAlias(a.Meta("tbaa"), b.Meta("tbaa"))
 }
 
 // spaceOf returns the narrowest space that a pointer is known to be in.

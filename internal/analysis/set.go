@@ -16,6 +16,8 @@ type Set struct {
 	Func *ir.Func
 	Chip *target.Chip // may be nil
 
+	IgnoreScopes bool // makes alias analysis do without !alias.scope and !noalias
+
 	valid      results
 	cfgVersion int
 

@@ -18,7 +18,7 @@ type Comdat struct{ Name, Selection string }
 
 // Spelling is what only the writer needs of an instruction.
 type Spelling struct {
-	Pointee  string   // with typed pointers: what a cast points to, unless its operand does too
+	Pointee  string   // with typed pointers: what a load or a cast points to, unless the cast's operand does too
 	PhiOrder []*Block // the predecessors as a phi listed them
 	Bundles  []Bundle // of a call; their operands are its last Args
 }

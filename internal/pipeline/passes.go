@@ -42,9 +42,9 @@ type pass struct {
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
 
-	{name: "amdgpu-promote-kernel-arguments", module: func(j *Job) { spaces.MarkKernelArguments(j.Module) }},
 	{
 		name:     "infer-address-spaces",
+		aliases:  []string{"amdgpu-promote-kernel-arguments"},
 		prepare:  func(j *Job) { spaces.Prepare(j.Module, j.Chip) },
 		function: func(w *worker) { w.spaces.Run(&w.analyses) },
 	},
@@ -70,7 +70,6 @@ type step struct {
 
 // optimization takes valid IR to better IR. It is all of `opt -O2`.
 var optimization = []step{
-	{"amdgpu-promote-kernel-arguments", Backend, target.AMD},
 	{"infer-address-spaces", Backend, target.NoVendor}, // once pointers are in registers, and before all that asks about aliases
 }
 

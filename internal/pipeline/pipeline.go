@@ -36,6 +36,8 @@ type Job struct {
 	Dump    io.Writer // if set, it receives the result of every pass
 	Report  io.Writer // for passes that print
 
+	IgnoreScopes bool // see analysis.Set
+
 	workers   []*worker
 	compiling bool // the result goes to a back end, and is not written as IR
 }
@@ -130,6 +132,7 @@ func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
 	var p *pass
 	defer func() { err = explain(recover(), err, p, f.Name) }()
 	w.analyses.Reset(f, w.Chip)
+	w.analyses.IgnoreScopes = w.IgnoreScopes
 	for _, p = range list {
 		if err := w.Context.Err(); err != nil {
 			return err

@@ -29,17 +29,6 @@ func mark(f *ir.Func, i int, space ir.Space) {
 	}
 }
 
-// MarkKernelArguments notes that the flat parameters of AMD kernels are global: the host knows no other addresses.
-func MarkKernelArguments(m *ir.Module) {
-	for _, f := range m.Definitions() {
-		for i, p := range f.Params {
-			if f.CallConv == ir.AMDGPUKernel && isFlat(p.Type) {
-				mark(f, i, ir.GlobalSpace)
-			}
-		}
-	}
-}
-
 // Prepare does the part of inference that spans functions, or declares new ones.
 func Prepare(m *ir.Module, chip *target.Chip) {
 	markParameters(m, chip)

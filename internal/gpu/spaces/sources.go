@@ -58,16 +58,15 @@ func (n *Inferrer) parameter(p *ir.Value) belief {
 		return in(space).atBest(castable)
 	}
 	switch {
-	case n.vendor != target.NVIDIA:
-	case f.IsKernel() && !attrs.Has("byval"):
-		return in(ir.GlobalSpace)
-	case !f.IsKernel() && attrs.Has("byval"):
+	case n.vendor != target.NoVendor && f.IsKernel() && !attrs.Has("byval") && !attrs.Has("byref"):
+		return in(ir.GlobalSpace) // the host knows no other addresses
+	case n.vendor == target.NVIDIA && !f.IsKernel() && attrs.Has("byval"):
 		return in(ir.Private)
 	}
 	return in(ir.Flat)
 }
 
-// isFromHost reports whether a load reads what the host wrote, which knows no addresses but global ones.
+// isFromHost reports whether a load reads a pointer that the host wrote.
 func (n *Inferrer) isFromHost(load *ir.Value) bool {
 	if n.vendor == target.AMD {
 		return load.Args[0].Type.Space() == ir.Constant

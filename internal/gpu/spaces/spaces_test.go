@@ -123,7 +123,6 @@ func TestInference(t *testing.T) {
 			var got []string
 			trial := interptest.Trial{Launch: exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{1, 1, 1}}}
 			trial.Same(t, s.Func.Module, func(m *ir.Module) {
-				spaces.MarkKernelArguments(m)
 				spaces.Prepare(m, s.Chip)
 				var n spaces.Inferrer
 				for _, f := range m.Definitions() {

@@ -157,22 +157,25 @@ func (z *Vectorizer) alignFor(chain []*access, bytes, align uint64) (uint64, boo
 			return !z.set.Unwritten(a.Value) || z.set.Uniformity().DivergentAt(a.Args[0], a.Block)
 		})
 	}
-	space := uint32(ptr.Type.Space())
-	if z.chip.CanAccess(space, bytes, align) {
+	space := ptr.Type.Space()
+	suffices := func(align uint64) bool {
+		straddles := space == ir.Private && bytes >= 4 && align < 4 // private memory is interleaved by words
+		return z.chip.CanAccess(uint32(space), bytes, align) && !straddles
+	}
+	if suffices(align) {
 		return align, true
 	}
 	// A variable on the stack can be given the alignment that is missing.
-	address := z.set.Address(ptr)
-	if address.Base.Op != ir.OpAlloca || len(address.Terms) > 0 {
-		return 0, false
-	}
-	for align *= 2; align <= ir.AlignAt(target.MaxAccessBytes, address.Offset); align *= 2 {
-		if z.chip.CanAccess(space, bytes, align) {
-			address.Base.SetAlign(max(align, address.Base.Align()))
-			return align, true
+	if address := z.set.Address(ptr); address.Base.Op == ir.OpAlloca && len(address.Terms) == 0 {
+		for more := 2 * align; more <= ir.AlignAt(target.MaxAccessBytes, address.Offset); more *= 2 {
+			if suffices(more) {
+				address.Base.SetAlign(max(more, address.Base.Align()))
+				return more, true
+			}
 		}
 	}
-	return 0, false
+	// An access that straddles words is still no worse than parts that do.
+	return align, align < uint64(chain[0].size) && z.chip.CanAccess(uint32(space), bytes, align)
 }
 
 func (z *Vectorizer) record(chain []*access, bytes, align uint64) {

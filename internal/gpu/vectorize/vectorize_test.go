@@ -94,6 +94,11 @@ store i32 2, G %pj`, "s4 s4"},
 %pj = getelementptr i32, G %p, i32 %j
 store i32 1, G %pi
 store i32 2, G %pj`, "s8"},
+		{"an alloca gets aligned", "bonaire", `%cell = alloca [4 x i8], align 1, addrspace(5)
+%high = getelementptr i16, ptr addrspace(5) %cell, i32 1
+store i16 1, ptr addrspace(5) %cell, align 1
+store i16 2, ptr addrspace(5) %high, align 1
+` + touch, "s4 s4"},
 		{"selects", "gfx900", `%c = icmp eq i32 %n, 3
 %x = select i1 %c, G %p, G %q
 %y = select i1 %c, G %p1, G %q1

@@ -87,9 +87,15 @@ func (p *parser) notePointee(g *ir.Global, t ir.Type) {
 	}
 }
 
+func (p *parser) keepPointee(v *ir.Value, pointee string) {
+	if pointee != "" {
+		p.OwnNotes(v).Spelling = &ir.Spelling{Pointee: pointee}
+	}
+}
+
 // takePointee returns what the type just read points to, if it was spelled so.
 func (p *parser) takePointee(t ir.Type) (pointee string) {
-	if t.IsPointer() && !p.hasAliases {
+	if p.KeepSpelling && t.IsPointer() && !p.hasAliases {
 		pointee = strings.TrimSpace(p.pointeeText)
 	}
 	p.pointeeText = ""

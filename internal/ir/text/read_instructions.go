@@ -80,8 +80,8 @@ func (p *parser) operation(op ir.Op, word string) *ir.Value {
 		if v = p.Convert(op, x, p.typ()); v == x {
 			return x
 		}
-		if own := p.takePointee(v.Type); p.KeepSpelling && own != "" && own != pointee {
-			p.OwnNotes(v).Spelling = &ir.Spelling{Pointee: own}
+		if own := p.takePointee(v.Type); own != pointee {
+			p.keepPointee(v, own)
 		}
 	case op == ir.OpICmp || op == ir.OpFCmp:
 		predicate, x := p.predicate(op), p.typedValue()

@@ -34,8 +34,10 @@ func (p *parser) access(op ir.Op) *ir.Value {
 	switch op {
 	case ir.OpLoad:
 		t := p.typ()
+		pointee := p.takePointee(t)
 		p.expect(',')
 		v = p.Emit(op, t, 0, p.typedValue())
+		p.keepPointee(v, pointee)
 	case ir.OpStore:
 		x := p.typedValue()
 		p.expect(',')

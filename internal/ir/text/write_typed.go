@@ -7,7 +7,7 @@ package text
 //	%v = load <2 x float>, ptr %p        %1 = bitcast float* %p to <2 x float>*
 //	                                     %v = load <2 x float>, <2 x float>* %1
 //
-// Pointees are held as text. Casts and the fields of structs keep those that they were read with. Pointers in arrays,
+// Pointees are held as text. Casts, loads and the fields of structs keep those that they were read with. Pointers in arrays,
 // and those of intrinsics, point to i8.
 
 import (
@@ -106,9 +106,9 @@ func (w *writer) ownPointee(v *ir.Value) string {
 	case ir.OpExtractValue:
 		_, pointee := w.member(v.Args[0].Type, v.Args[1:])
 		return pointee
-	case ir.OpBitcast, ir.OpAddrSpaceCast, ir.OpIntToPtr:
+	case ir.OpBitcast, ir.OpAddrSpaceCast, ir.OpIntToPtr, ir.OpLoad:
 		return v.Spelling().Pointee
-	case ir.OpLoad, ir.OpPhi, ir.OpSelect, ir.OpFreeze:
+	case ir.OpPhi, ir.OpSelect, ir.OpFreeze:
 		return ""
 	}
 	return anyPointee
@@ -204,7 +204,7 @@ func (w *writer) inferPointees(f *ir.Func) {
 	}
 	for _, v := range slices.Backward(values) {
 		for i, arg := range v.Args {
-			if arg = arg.Resolved(); !isFree[arg.ID] || passesPointee(v) && w.pointees[v.ID] == "" {
+			if arg = arg.Resolved(); !isFree[arg.ID] || passesPointee(v) && w.pointees[v.ID] == "" || v.Op == ir.OpICmp && i == 0 {
 				continue
 			}
 			if wanted := w.wanted(v, i); wanted != "" {
