@@ -41,6 +41,7 @@ type pass struct {
 // passes lists every pass.
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
+	{name: "dce", aliases: []string{"adce", "bdce"}, function: func(w *worker) { w.analyses.Func.Sweep() }},
 
 	{
 		name:     "infer-address-spaces",

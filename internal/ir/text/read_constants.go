@@ -159,5 +159,9 @@ func (p *parser) expression(op ir.Op) *ir.Value {
 	} else if len(args) != 1 {
 		p.failAt(start, "a cast has one operand")
 	}
-	return p.Expression(op, t, aux, flags, args...)
+	c := p.Expression(op, t, aux, flags, args...)
+	if op == ir.OpIntToPtr {
+		p.keepPointee(c, p.takePointee(t))
+	}
+	return c
 }

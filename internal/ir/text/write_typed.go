@@ -165,6 +165,9 @@ func (w *writer) wanted(v *ir.Value, i int) string {
 	case ir.OpPhi, ir.OpSelect, ir.OpFreeze:
 		return w.pointee(v)
 	case ir.OpICmp:
+		if v.Args[0].IsUndef() || v.Args[0].Is(0) {
+			return w.pointee(v.Args[1].Resolved())
+		}
 		return w.pointee(v.Args[0].Resolved())
 	case ir.OpRet:
 		return pointeeAt(w.signature(w.f), 0)
