@@ -109,7 +109,7 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 		if card, err = cuda.Open(0); err != nil {
 			return err
 		}
-		defer card.Close()
+		defer func() { _ = card.Close() }() // the results are already on the host
 		f.chip = cmp.Or(f.chip, card.Chip)
 	}
 	module, err := f.load(command.Context(), path, card)

@@ -24,7 +24,7 @@ func Inline(types *ir.Types, v *ir.Value) (text string, operands []Operand, err 
 	}
 	if v.Op != ir.OpCall {
 		_, params := Of(v).signature()
-		for i, arg := range v.Args {
+		for i, arg := range v.CallArgs() {
 			operands = append(operands, Operand{arg.Type, arg, params[i] == 'n', -1})
 		}
 		return string(AppendPTX(nil, types, v)), operands, nil

@@ -41,7 +41,7 @@ func (c *checker) run(emulates bool) (err error) {
 		if c.card, err = cuda.Open(0); err != nil {
 			return err
 		}
-		defer c.card.Close()
+		defer func() { err = errors.Join(err, c.card.Close()) }()
 		if c.printf("%s (%s)\n", c.card.Name, c.card.Chip); target.Lookup(c.card.Chip) == nil {
 			return errors.New("simtc does not support this card")
 		}
@@ -201,7 +201,7 @@ func (c *checker) time(subjects []subject, launch run.Launch) ([]time.Duration, 
 			if err != nil {
 				return nil, err
 			}
-			defer memory.Close()
+			defer func() { c.ok("freeing memory", memory.Close()) }()
 			launch.Args[i] = memory.Arg()
 		}
 	}

@@ -41,7 +41,7 @@ func (fr *frame) amd(v *ir.Value, lanes exec.Mask) bool {
 	case ir.OpSSleep:
 		fr.wave.pause(timeIsUp)
 	case ir.OpEndProgram:
-		panic(exec.Halt{})
+		fr.wave.live = 0
 	case ir.OpWaveBarrier, ir.OpSWaitcnt:
 	default:
 		return fr.acrossLanes(v, lanes)

@@ -50,7 +50,7 @@ func element(cells []row, t ir.Type, i int) []row {
 // operands returns element i of each argument. The first stands in for those that the op lacks.
 func (fr *frame) operands(v *ir.Value, i int) (args [3][]row) {
 	for k := range args {
-		if args[k] = args[0]; k < len(v.Args) {
+		if args[k] = args[0]; k < len(v.CallArgs()) {
 			args[k] = element(fr.cells(v.Args[k]), v.Args[k].Type, i)
 		}
 	}

@@ -74,6 +74,7 @@ func (w *wave) fault(h exec.Halt) error {
 
 // run runs the function, whose parameters are set, until all of the lanes have returned.
 func (fr *frame) run(lanes exec.Mask) {
+	clear(fr.waiting)
 	fr.waiting[0] = lanes
 	for at := 0; lanes&fr.wave.live != 0; {
 		here, s := fr.waiting[at], fr.Stops[at]

@@ -46,7 +46,10 @@ func (w *Warp) settle() {
 			}
 		}
 		if left &^= group; first.members&w.running&^group == 0 {
-			w.gathering &^= group
+			if late := group & w.missed; late != 0 {
+				exec.Fail(late.First(), "the thread missed an exchange in another branch; the interpreter cannot wait for it, but the emulator can")
+			}
+			w.gathering, w.missed = w.gathering&^group, w.missed|first.members&w.live&^group
 			if first.waitsAt.exchange(w, group); group&w.held == 0 {
 				w.release(group)
 			}

@@ -57,7 +57,7 @@ func (o *opcode) transfer() {
 	case "ret":
 		o.run = (*Warp).ret
 	case "exit":
-		o.run = func(w *Warp, _ *instruction, lanes exec.Mask) { w.Exit(lanes) }
+		o.run = (*Warp).exit
 	case "trap":
 		o.run = func(_ *Warp, _ *instruction, lanes exec.Mask) { exec.Fail(lanes.First(), "the kernel traps") }
 	}
@@ -162,8 +162,20 @@ func (w *Warp) ret(_ *instruction, lanes exec.Mask) {
 	if fr.caller == nil {
 		w.running &^= lanes
 	}
+	w.leave(fr, lanes)
+}
+
+func (w *Warp) exit(_ *instruction, lanes exec.Mask) {
+	w.Exit(lanes)
+	for fr := w.frame; fr != nil; fr = fr.caller {
+		w.leave(fr, lanes)
+	}
+}
+
+// leave keeps a frame for reuse once its last thread has left it.
+func (g *Grid) leave(fr *frame, lanes exec.Mask) {
 	if fr.lanes &^= lanes; fr.lanes == 0 {
-		w.spare[fr.function] = append(w.spare[fr.function], fr)
+		g.spare[fr.function] = append(g.spare[fr.function], fr)
 	}
 }
 
@@ -228,7 +240,7 @@ func (o *opcode) hint() {
 		o.slots, o.polls = []slot{{typ: o.nextType(unsigned)}}, true
 	case "prefetch", "prefetchu":
 		o.accesses()
-		o.need("L1", "L2")
+		o.ignore("L1", "L2")
 		o.slots = []slot{{role: address}}
 	default:
 		o.ignore("sc", "acq_rel", "acquire", "release", "cta", "cluster", "gl", "gpu", "sys")

@@ -135,15 +135,22 @@ func (o *opcode) approximation() {
 }
 
 func (o *opcode) floatExtreme() {
-	t := o.nextType(floats)
-	ops := choose(o.has("NaN"), [...]ir.Op{ir.OpMinimum, ir.OpMaximum}, [...]ir.Op{ir.OpMinNum, ir.OpMaxNum})
-	f, extreme := t.format(), like(choose(o.base == "min", ops[0], ops[1]), t)
-	fn := extreme
-	if o.has("xorsign") {
-		o.need("abs")
-		fn = func(a, b, _, _ uint64) uint64 { return extreme(f.Abs(a), f.Abs(b), 0, 0) | (a^b)&f.SignBit() }
+	t, isMin := o.nextType(floats), o.base == "min"
+	f := t.format()
+	extreme, neutral := like(choose(isMin, ir.OpMinNum, ir.OpMaxNum), t), f.NaN()
+	if o.has("NaN") {
+		extreme, neutral = like(choose(isMin, ir.OpMinimum, ir.OpMaximum), t), f.Inf()|choose(isMin, 0, f.SignBit())
 	}
-	o.computesFloat(fn, t, 2)
+	switch {
+	case o.has("xorsign"):
+		o.need("abs")
+		o.computesFloat(func(a, b, _, _ uint64) uint64 { return extreme(f.Abs(a), f.Abs(b), 0, 0) | (a^b)&f.SignBit() }, t, 2)
+	case t == f32: // from sm_100 on it can have a third source
+		o.computesFloat(func(a, b, c, _ uint64) uint64 { return extreme(extreme(a, b, 0, 0), c, 0, 0) }, t, 3)
+		o.slots[3].optional, o.slots[3].otherwise = true, neutral
+	default:
+		o.computesFloat(extreme, t, 2)
+	}
 }
 
 func (o *opcode) floatSign() {

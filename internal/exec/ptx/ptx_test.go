@@ -83,6 +83,8 @@ func TestInstructions(t *testing.T) {
 		"mul.ftz.f32 r0, 0f00000001, 1e30":                     0,
 		"add.sat.f32 r0, 0f7fc00000, 1.0":                      0,
 		"fma.rn.bf16x2 r0, 0x40003f80, 0x40004000, 0x3f800000": 0x40a04000,
+		"max.f32 r0, 1.0, 0f7fc00000, 2.0":                     0x40000000,
+		"max.NaN.f32 r0, -1.0, -2.0":                           0xbf800000,
 		"copysign.f32 r0, -1.0, 2.0":                           0xc0000000,
 		"set.ltu.u32.f32 r0, 0f7fc00000, 0.0":                  0xffffffff,
 		"setp.lo.u32 p|q, 1, -1; selp.u32 r0, 1, 2, q":         2,

@@ -31,7 +31,7 @@ func LoadSnippet(text string, widths []int) (s Snippet, err error) {
 }
 
 // Begin starts threads on a snippet, which runs in the next turns. It returns the operands. The other
-// threads of the warp take no part, as if they had exited.
+// threads of the warp take no part, as if they had exited; if one that was waited for comes later, it faults.
 func (w *Warp) Begin(s Snippet, lanes exec.Mask) []Row {
 	return w.start(s.function, lanes).registers[firstRegister:]
 }

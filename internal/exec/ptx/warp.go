@@ -23,6 +23,7 @@ type Warp struct {
 	gathering exec.Mask // they wait for others at an exchange
 	held      exec.Mask // they wait at a barrier
 	tired     exec.Mask // they have polled for a long time, and come last
+	missed    exec.Mask // an exchange in a snippet took them for exited
 	polls     int
 
 	// What is being executed.

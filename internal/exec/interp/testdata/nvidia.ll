@@ -33,6 +33,19 @@ wait:
   ret void
 }
 
+; arms on 32 faults the thread missed an exchange in another branch
+define ptx_kernel void @arms(ptr %out) {
+  %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %first, label %second
+first:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  ret void
+second:
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  ret void
+}
+
 ; deadlock on 64 faults deadlock
 define ptx_kernel void @deadlock(ptr %out) {
   %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
