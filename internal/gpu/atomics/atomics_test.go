@@ -94,3 +94,25 @@ func TestWhatIsCombined(t *testing.T) {
 		}
 	}
 }
+
+// The operands are small whole numbers, whose sums are exact in any order.
+func TestFloatsAreAddedWhenRoundingMayChange(t *testing.T) {
+	for _, atomic := range []string{"fadd ptr addrspace(1) %sum, double 2.0", "fsub ptr addrspace(1) %sum, double %x"} {
+		s := cfgtest.Read(t, "gfx900", `declare i32 @llvm.amdgcn.workitem.id.x()
+define amdgpu_kernel void @k(ptr addrspace(1) %sum, ptr addrspace(1) %out) "unsafe-fp-math"="true" {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %x = uitofp i32 %id to double
+  %own = getelementptr double, ptr addrspace(1) %out, i32 %id
+  %old = atomicrmw `+atomic+` monotonic
+  store double %old, ptr addrspace(1) %own
+  ret void
+}`)
+		var trial interptest.Trial
+		trial.Launch = trial.Prepare(t, s.Func.Module)
+		clear(trial.Args[0].Data)
+		trial.Same(t, s.Func.Module, func(*ir.Module) { new(atomics.Combiner).Run(s) })
+		if cfgtest.Verify(t, s); len(s.Func.Blocks) == 1 {
+			t.Errorf("%s is not combined", atomic)
+		}
+	}
+}

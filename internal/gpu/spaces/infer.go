@@ -200,9 +200,11 @@ func (n *Inferrer) beliefIn(v *ir.Value) belief {
 
 func (n *Inferrer) pointer(space ir.Space) ir.Type { return n.set.Func.Module.Types.Pointer(space) }
 
-// sharesAddresses reports whether a cast between a space and flat leaves the bits as they are.
+// sharesAddresses reports whether a cast between a space and flat leaves the bits as they are. On AMD the
+// numbers that have no meaning yet are other names for global memory.
 func (n *Inferrer) sharesAddresses(space ir.Space) bool {
-	return n.vendor == target.AMD && (space == ir.GlobalSpace || space == ir.Constant)
+	const lastAssigned = 9
+	return n.vendor == target.AMD && (space == ir.GlobalSpace || space == ir.Constant || space > lastAssigned)
 }
 
 // onlyAligns reports whether a mask keeps the bits that say in which window of flat addresses a pointer is.
