@@ -15,6 +15,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/linear"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/amdgpu/regalloc"
+	"github.com/simtc/simtc/internal/amdgpu/sched"
 	"github.com/simtc/simtc/internal/amdgpu/wait"
 	"github.com/simtc/simtc/internal/analysis"
 )
@@ -35,6 +36,7 @@ type Compiler struct {
 
 	selector   isel.Selector
 	combiner   combine.Combiner
+	scheduler  sched.Scheduler
 	allocator  regalloc.Allocator
 	linearizer linear.Linearizer
 	frame      emit.Frame
@@ -78,6 +80,10 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 	c.inspect("select")
 	c.combiner.Run(f, facts, m.Optimize)
 	c.inspect("combine")
+	if m.Optimize {
+		c.scheduler.Run(f, facts, func(needed int) int { return budget(plan, needed, vgprs) })
+		c.inspect("schedule")
+	}
 	vector = c.allocator.Run(f, vectorFile(vgprs))
 	c.inspect("allocate vector registers")
 	c.linearizer.Run(f, plan.IR.IsKernel())

@@ -41,3 +41,11 @@ func allocatableSGPRs(chip *target.Chip) int {
 	}
 	return 102
 }
+
+// budget returns how many vector registers the scheduler may fill in a function that needs some number anyway:
+// those that cost no wave, up to half as many again, less a few for the allocator to fit tuples in.
+func budget(plan *abi.Func, needed, limit int) int {
+	const slack, fewest = 2, 24
+	free := abi.VGPRsFor(min(plan.MaxWaves, abi.WavesWith(needed+slack)))
+	return min(free, limit, max(fewest, needed+needed/2)) - slack
+}
