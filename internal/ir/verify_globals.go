@@ -43,17 +43,20 @@ func (c *Verifier) header(f *Func) {
 	if f.CallConv == AMDGPUKernel && (signature.Elems[0] != Void || signature.Variadic) {
 		c.fail("kernel @%s must return void and have a fixed number of parameters", f.Name)
 	}
+	c.attributes(f.Result, signature.Elems[0])
 	for i, t := range signature.Elems[1:] {
-		c.pointerAttrs(f.Param(i), t)
+		c.attributes(f.Param(i), t)
 	}
 }
 
-func (c *Verifier) pointerAttrs(attrs Attrs, t Type) {
+func (c *Verifier) attributes(attrs Attrs, t Type) {
 	for i := range attrs {
 		if a := &attrs[i]; !a.Quoted && (a.Key == "byval" || a.Key == "byref") {
 			if c.sized(a.Type); !t.isScalarPointer() {
 				c.fail("%s needs a pointer, not %s", a.Key, t)
 			}
+		} else if a.Type != Void && a.Key == "range" && (a.Type != t.Elem() || a.Int == a.End && a.Int != 0) {
+			c.fail("the range of a value of type %s is wrong", t)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func (c *Verifier) isCall(v *Value) bool {
 			c.fail("argument %d of the call is %s, not %s", i+1, arg.Type, params[i])
 		}
 		if v.Notes != nil {
-			c.pointerAttrs(v.Notes.Call.Param(i), arg.Type)
+			c.attributes(v.Notes.Call.Param(i), arg.Type)
 		}
 	}
 	return true

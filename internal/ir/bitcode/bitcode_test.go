@@ -3,6 +3,7 @@ package bitcode
 import (
 	"bytes"
 	"encoding/binary"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"regexp"
@@ -136,16 +137,30 @@ func FuzzRead(f *testing.F) {
 		f.Add(file(f, "testdata/"+name+".bc"), true)
 		f.Add(file(f, "testdata/"+name+".bc"), false)
 	}
-	f.Fuzz(func(t *testing.T, code []byte, keepSpelling bool) {
-		m, err := Read("k.bc", code, intake.Options{KeepSpelling: keepSpelling})
-		if err != nil {
-			return
+	f.Fuzz(refusedOrValid)
+}
+
+func refusedOrValid(t *testing.T, code []byte, keepSpelling bool) {
+	m, err := Read("k.bc", code, intake.Options{KeepSpelling: keepSpelling})
+	if err != nil {
+		return
+	}
+	if err := ir.Verify(m); err != nil {
+		t.Fatal(err)
+	}
+	text.Write(m)
+}
+
+// TestSurvivesFlippedBits reaches deeper than changing bytes does, which mostly derails the stream.
+func TestSurvivesFlippedBits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for i := range 6000 {
+		code := file(t, "testdata/"+samples[i%len(samples)]+".bc")
+		for range 1 + i%4 {
+			code[rng.IntN(len(code))] ^= 1 << rng.IntN(8)
 		}
-		if err := ir.Verify(m); err != nil {
-			t.Fatal(err)
-		}
-		text.Write(m)
-	})
+		refusedOrValid(t, code, rng.IntN(2) == 0)
+	}
 }
 
 // BenchmarkRead reads the files that SIMTC_IR matches, or else a sample.

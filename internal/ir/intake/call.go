@@ -68,6 +68,8 @@ func (b *Body) CallIntrinsic(in Intrinsic, c *Call) *ir.Value {
 		if c.Args[0] = WithoutCasts(c.Args[0]); c.Args[0].Op != ir.OpAlloca && c.Args[0].Op != ir.OpInvalid { // since LLVM 22 it must be
 			return nil
 		}
+	case op == ir.OpPtrMask && len(c.Args) == 2 && c.Result.IsPointer() && !b.KeepSpelling: // until LLVM 17, the mask could have any width
+		c.Args[1] = b.Resize(ir.OpZExt, c.Args[1], c.Result.WithElem(ir.Int(c.Result.Bits())))
 	case (op == ir.OpCtlz || op == ir.OpCttz) && len(c.Args) == 1:
 		c.Args = append(c.Args, b.Bool(false))
 	}

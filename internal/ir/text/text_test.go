@@ -2,9 +2,13 @@ package text_test
 
 import (
 	"bytes"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -134,17 +138,38 @@ func FuzzRead(f *testing.F) {
 	for _, c := range wrongBodies {
 		f.Add([]byte(inFunction(c.src)), false)
 	}
-	f.Fuzz(func(t *testing.T, src []byte, keepSpelling bool) {
-		o := text.Options{KeepSpelling: keepSpelling}
-		m, err := text.Read("k.ll", src, o)
-		if err != nil {
-			return
-		}
-		if err := ir.Verify(m); err != nil {
-			t.Fatal(err)
-		}
-		read(t, string(text.Write(m))+";", o)
-	})
+	f.Fuzz(refusedOrValid)
+}
+
+// refusedOrValid checks that whatever is accepted is valid, and can be written and read again.
+func refusedOrValid(t *testing.T, src []byte, keepSpelling bool) {
+	o := text.Options{KeepSpelling: keepSpelling}
+	m, err := text.Read("k.ll", src, o)
+	if err != nil {
+		return
+	}
+	if err := ir.Verify(m); err != nil {
+		t.Fatal(err)
+	}
+	read(t, string(text.Write(m))+";", o)
+}
+
+// TestSurvivesSwappedTokens reaches deeper than changing bytes does, which mostly misspells a word.
+func TestSurvivesSwappedTokens(t *testing.T) {
+	files := samples(t)
+	var all []string
+	var sources [][]string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		tokens := regexp.MustCompile(`\s*([%@!#$]?("[^"]*"|[-+\w.]+)|\S)`).FindAllString(string(files[name]), -1)
+		all, sources = append(all, tokens...), append(sources, tokens)
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for i := range 20000 {
+		tokens := slices.Clone(sources[i%len(sources)])
+		at, from := rng.IntN(len(tokens)-3), rng.IntN(len(all)-3)
+		tokens = slices.Replace(tokens, at, at+rng.IntN(4), all[from:from+rng.IntN(4)]...)
+		refusedOrValid(t, []byte(strings.Join(tokens, "")), rng.IntN(2) == 0)
+	}
 }
 
 // BenchmarkRead reads the files that SIMTC_IR matches, or else a long function.

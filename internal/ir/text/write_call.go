@@ -81,6 +81,9 @@ func (w *writer) intrinsicName(v *ir.Value) string {
 		pointee = anyPointee
 	}
 	name, signature := intake.Declaration(w.types, v, pointee)
+	if w.typed && wasNotOverloaded(v) {
+		name = v.Op.String()
+	}
 	if w.intrinsics[name] == "" {
 		if w.hasSizeArgument(v.Op) {
 			signature = slices.Insert(signature, 1, ir.I64)
@@ -89,6 +92,15 @@ func (w *writer) intrinsicName(v *ir.Value) string {
 		w.intrinsics[name] = "declare " + list[0] + " @" + spelled(name) + "(" + strings.Join(list[1:], ", ") + ")"
 	}
 	return spelled(name)
+}
+
+// wasNotOverloaded reports whether LLVM 14 has an intrinsic for just the types of this call, under the bare name.
+func wasNotOverloaded(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpReadFirstLane, ir.OpReadLane, ir.OpWriteLane, ir.OpMulU24, ir.OpMulI24:
+		return v.Type == ir.I32
+	}
+	return v.Op == ir.OpStackSave && v.Type.Space() == ir.Flat || v.Op == ir.OpStackRestore && v.Args[0].Type.Space() == ir.Flat
 }
 
 // bundles writes the operand bundles of a call, whose operands start at argument next.
