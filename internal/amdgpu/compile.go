@@ -84,13 +84,25 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 		c.scheduler.Run(f, facts, func(needed int) int { return budget(plan, needed, vgprs) })
 		c.inspect("schedule")
 	}
-	vector = c.allocator.Run(f, vectorFile(vgprs))
-	c.inspect("allocate vector registers")
+	vector = c.assign(vectorFile(vgprs), "allocate vector registers")
 	c.linearizer.Run(f, plan.IR.IsKernel())
 	c.inspect("linearize")
-	scalar = c.allocator.Run(f, scalarFile(m.plan.Chip, plan))
-	c.inspect("allocate scalar registers")
+	scalar = c.assign(scalarFile(m.plan.Chip, plan), "allocate scalar registers")
 	return vector, scalar
+}
+
+func (c *Compiler) assign(file regalloc.File, stage string) regalloc.Result {
+	if !c.module.Verify {
+		defer c.inspect(stage)
+		return c.allocator.Run(&c.code, file)
+	}
+	checker := regalloc.NewChecker(&c.code, file.Bank)
+	result := c.allocator.Run(&c.code, file)
+	c.inspect(stage)
+	if err := checker.Check(result); err != nil {
+		panic(fmt.Sprintf("after %s: %v", stage, err))
+	}
+	return result
 }
 
 func (c *Compiler) inspect(stage string) {

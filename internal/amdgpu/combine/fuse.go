@@ -28,7 +28,13 @@ var fusions = [isa.NumOps][]fusion{
 func (c *Combiner) fuse() {
 	for i := range c.insts {
 		in := &c.insts[i]
-		if in.Mods != 0 || in.Op >= isa.NumOps || c.fuseSpecial(in) {
+		if in.Mods != 0 || in.Op >= isa.NumOps {
+			continue
+		}
+		if in.NumDefs > 1 {
+			c.narrow(in)
+		}
+		if c.fuseSpecial(in) {
 			continue
 		}
 		for _, f := range fusions[in.Op] {

@@ -106,7 +106,8 @@ func bit(b bool) int {
 	return 0
 }
 
-// mergeScalarLoads makes one wide load of a scalar load and later ones above it, if they fill more than half of it.
+// mergeScalarLoads makes one wide load of a scalar load and later ones above it, if they fill more than half of
+// it. Holes cost registers, so they must save more than one load.
 func (c *Combiner) mergeScalarLoads(first *mir.Inst, later []mir.Inst) {
 	c.waiting = append(c.waiting[:0], first)
 	readable := first.Imm
@@ -138,7 +139,7 @@ func (c *Combiner) tryScalarLoad(op isa.Op, start int32) bool {
 			filled, members = filled+copy(defs[at:], c.Defs(in)), append(members, in)
 		}
 	}
-	if len(members) < 2 || members[0] != c.waiting[0] || 2*filled <= len(defs) {
+	if len(members) < 2 || members[0] != c.waiting[0] || 2*filled <= len(defs) || len(members) == 2 && filled < len(defs) {
 		return false
 	}
 	for i := range defs {

@@ -155,7 +155,13 @@ func (e *Emitter) shorten() {
 		e.insts = e.insts[:last]
 	case in.Op == isa.SMovB32 && in.Src[0] == isa.Literal && fits:
 		*in = isa.Inst{Op: isa.SMovkI32, Dst: in.Dst, Imm: int32(in.Literal)}
-	case in.Op == isa.SMovB64 && in.Dst == isa.Exec && last > e.blockStart && e.insts[last-1].Op == isa.SMovB64 && e.insts[last-1].Dst == isa.Exec:
+	case in.Op == isa.SAddI32 && in.Src[0] == in.Dst && in.Src[1] == isa.Literal && fits:
+		*in = isa.Inst{Op: isa.SAddkI32, Dst: in.Dst, Imm: int32(in.Literal)}
+	case in.Dst == isa.Exec && last > e.blockStart && e.insts[last-1].Op == isa.SMovB64 && e.insts[last-1].Dst == isa.Exec &&
+		(in.Op == isa.SMovB64 || in.Op == isa.SAndB64 || in.Op == isa.SAndn2B64):
+		if in.Src[0] == isa.Exec {
+			in.Src[0] = e.insts[last-1].Src[0]
+		}
 		e.insts = append(e.insts[:last-1], *in)
 	}
 }

@@ -49,6 +49,7 @@ func (s *Selector) enterKernel() {
 	args, end := s.fn.KernelArgs()
 	s.hiddenArgs = int64(abi.HiddenArgsOffset(end))
 	s.loadKernelArgs(args, end)
+	s.loadHiddenArgs()
 	if s.own.Inputs.Has(abi.ImplicitArgPtr) {
 		s.inputs[abi.ImplicitArgPtr] = s.wideAdd(s.inputs[abi.KernargPtr], mir.Const64(uint64(s.hiddenArgs)))
 	}
@@ -59,10 +60,46 @@ func (s *Selector) loadKernelArgs(args []ir.KernelArg, end uint64) {
 	s.KernargPtr, s.KernargBytes = s.inputs[abi.KernargPtr][0].Value, int32(ir.AlignUp(end, 4))
 	for i, p := range s.fn.Params {
 		if p.Uses > 0 {
-			s.begin(p)
-			s.loadScalars(address{format: isa.SMEM, scalar: s.inputs[abi.KernargPtr], vector: off, offset: int64(args[i].Offset), mods: mir.Unchanged}, s.dwords(p.Type))
+			s.loadKernarg(p, int64(args[i].Offset))
 		}
 	}
+}
+
+// loadHiddenArgs makes the loads at fixed places in the segment of arguments at once, wherever the kernel has
+// them. They cannot fault, and here one wait serves them all.
+func (s *Selector) loadHiddenArgs() {
+	if !s.own.Inputs.Has(abi.ImplicitArgPtr) && !s.own.Inputs.Has(abi.KernargPtr) {
+		return
+	}
+	const hiddenBytes, mostDwords = 256, 24
+	loaded := 0
+	for _, b := range s.layout.sources {
+		for i := 0; b != nil && i < len(b.Values) && loaded < mostDwords; i++ {
+			v := b.Values[i]
+			if v.Op != ir.OpLoad || v.Args[0].Type.Space() != ir.Constant || v.Has(ir.Volatile) || !s.suitsScalarLoad(v) {
+				continue
+			}
+			base, offset := v.Args[0], int64(0)
+			if base.Op == ir.OpGEP && base.Args[1].Op == ir.OpConst {
+				base, offset = base.Args[0], base.Args[1].Signed()
+			}
+			end := int64(s.KernargBytes)
+			if base.Op == ir.OpImplicitArgPtr {
+				offset, end = offset+s.hiddenArgs, s.hiddenArgs+hiddenBytes
+			} else if base.Op != ir.OpKernargSegmentPtr {
+				continue
+			}
+			if dwords := s.dwords(v.Type); offset >= 0 && offset%4 == 0 && offset+4*int64(dwords) <= end {
+				s.loadKernarg(v, offset)
+				s.values[v.ID].early, loaded = true, loaded+dwords
+			}
+		}
+	}
+}
+
+func (s *Selector) loadKernarg(v *ir.Value, offset int64) {
+	s.begin(v)
+	s.loadScalars(address{format: isa.SMEM, scalar: s.inputs[abi.KernargPtr], vector: off, offset: offset, mods: mir.Unchanged}, s.dwords(v.Type))
 }
 
 func (s *Selector) enterFunction() {

@@ -55,6 +55,9 @@ func (s *Selector) suitsScalarLoad(v *ir.Value) bool {
 }
 
 func (s *Selector) load(v *ir.Value) {
+	if s.values[v.ID].early {
+		return
+	}
 	if s.suitsScalarLoad(v) {
 		if a, ok := s.scalarAddress(v.Args[0]); ok {
 			if s.facts.ReadOnly(v) {

@@ -13,6 +13,7 @@ type value struct {
 	variable   int32 // those of a phi's variable
 	leavesLoop bool  // it has a user beyond a divergent loop
 	vector     bool  // it is expected in a vector register; known only if a phi depends on it
+	early      bool  // it has been selected at the entry
 	mask       maskKind
 }
 

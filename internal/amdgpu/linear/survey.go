@@ -47,11 +47,11 @@ type variable struct {
 	header int32 // plus one: the loop header whose phi it is
 }
 
-// worthSkipping is the cost, in instructions, from which a branch over them pays. A memory access costs more than
-// one, as the wait for it does not shorten when it has no lanes.
+// worthSkipping is the cost, in instructions, from which a branch over them pays. A load alone costs that much, as
+// the wait for it does not shorten when it has no lanes.
 const (
 	worthSkipping = 10
-	accessCost    = 4
+	storeCost     = 3
 )
 
 func (l *Linearizer) target(b int32, succ int) int32 {
@@ -113,8 +113,10 @@ func (l *Linearizer) inspect(b int32) (cost int32) {
 		case format == isa.SMEM, in.Op == mir.Call, in.Op == mir.WaveScan, in.Op == mir.BranchAny, in.Mods&(mir.SetsM0|isa.GDS) != 0,
 			format.IsSALU() && in.Op < isa.NumOps && (in.Is(isa.Branch) || in.Mods&mir.Ordered != 0 && in.Op != isa.SWaitcnt):
 			n.needsLanes = true
+		case in.Is(isa.AccessesMemory) && in.NumDefs > 0:
+			cost += worthSkipping
 		case in.Is(isa.AccessesMemory):
-			cost += accessCost
+			cost += storeCost
 		default:
 			cost++
 		}

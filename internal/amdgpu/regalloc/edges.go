@@ -129,7 +129,7 @@ func (a *Allocator) placePhis(model int32, preds []int32) {
 			continue
 		}
 		a.mayUseVCC = true
-		r := a.choose([]mir.Operand{phi.Def}, false)
+		r := a.choose([]mir.Operand{phi.Def}, nowhere)
 		if r == nowhere {
 			r = a.makeRoomFor(v)
 		}

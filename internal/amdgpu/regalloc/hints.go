@@ -110,7 +110,7 @@ func (a *Allocator) tupleOf(w *web) (tuple []mir.Operand, place int) {
 }
 
 // choose returns free registers for a tuple of results, or nowhere.
-func (a *Allocator) choose(defs []mir.Operand, prefersVCC bool) isa.Operand {
+func (a *Allocator) choose(defs []mir.Operand, shortest isa.Operand) isa.Operand {
 	n, wanted := len(defs), a.free.Minus(a.held)
 	if len(a.f.Calls) > 0 && a.live.CrossesCall[defs[0].Value] {
 		if safe := wanted.Minus(a.clobbered); a.firstFit(&safe, n, a.end) != nowhere {
@@ -120,8 +120,8 @@ func (a *Allocator) choose(defs []mir.Operand, prefersVCC bool) isa.Operand {
 	if r := a.hinted(&wanted, defs); r != nowhere {
 		return r
 	}
-	if prefersVCC && a.fits(&wanted, isa.VCC, n) {
-		return isa.VCC
+	if a.fits(&wanted, shortest, n) && (shortest == isa.VCC || a.webOf(defs[0].Value).tuple == 0 && a.awaited[shortest] <= a.now) {
+		return shortest
 	}
 	for i, def := range defs {
 		if tuple, place := a.tupleOf(a.webOf(def.Value)); len(tuple) > n && place >= i && place-i+n <= len(tuple) {

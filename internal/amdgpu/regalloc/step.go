@@ -23,6 +23,10 @@ type step struct {
 	held mir.RegSet
 }
 
+// inFlight is for how many instructions a register is avoided after a load has been started into it in vain. To
+// write it, the wave would have to wait for that load.
+const inFlight = 16
+
 func (a *Allocator) allocate(insts []mir.Inst, index int) {
 	in := &insts[index]
 	args, defs := a.f.Args(in), a.f.Defs(in)
@@ -58,7 +62,9 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 	a.locked, a.forbidden = mir.RegSet{}, mir.RegSet{}
 	for _, def := range a.f.Defs(in) {
 		if def.Kind == a.bank && def.Has(mir.Dies) {
-			a.vacate(def.Phys)
+			if a.vacate(def.Phys); in.Is(isa.Load) {
+				a.awaited[def.Phys] = a.now + inFlight
+			}
 		}
 	}
 }
@@ -113,7 +119,7 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 	}
 	if r == nowhere {
 		a.mayUseVCC = in.Format() != isa.SMEM
-		r = a.choose(defs, a.bank == mir.SGPR && len(defs) == 2 && in.Format().IsShort())
+		r = a.choose(defs, a.shortestPlace(in))
 	}
 	if r == nowhere {
 		a.lockSources(args)
@@ -130,6 +136,26 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 	if in.Op == mir.Move(a.bank) && in.Mods == 0 && args[0].Kind == mir.Fixed && (args[0].Phys == isa.Literal || args[0].Phys.IsInline()) {
 		a.values[defs[0].Value].isConstant, a.values[defs[0].Value].slot = true, int32(args[0].Value)
 	}
+}
+
+// shortestPlace returns the register in which its result gives an instruction a shorter encoding, or nowhere.
+func (a *Allocator) shortestPlace(in *mir.Inst) isa.Operand {
+	args := a.f.Args(in)
+	inPlace := func(o mir.Operand) isa.Operand {
+		if o.Kind != a.bank || !o.Has(mir.Dies) {
+			return nowhere
+		}
+		return o.Phys
+	}
+	switch {
+	case a.bank == mir.SGPR && in.Format().IsShort() && in.Op != isa.VReadfirstlaneB32:
+		return isa.VCC
+	case in.Op == isa.SAddI32 || in.Op == isa.SMulI32:
+		return inPlace(args[0])
+	case in.Op == isa.VMadF32 || in.Op == isa.VFmaF32 && isa.VFmacF32.On(a.f.Chip):
+		return inPlace(args[2])
+	}
+	return nowhere
 }
 
 func (a *Allocator) lockSources(args []mir.Operand) {

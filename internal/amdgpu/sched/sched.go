@@ -37,7 +37,7 @@ type slot struct {
 
 type register struct {
 	wanted int32 // the stamp of the latest load that depends on it
-	loaded bool  // by a load that nothing has waited for
+	loaded int32 // the stamp of the block, if it is the result of a load that nothing has waited for
 }
 
 // Run schedules a function. Given the registers that it needs at least, budget returns how many it may have.
@@ -74,19 +74,20 @@ func (s *Scheduler) measure(block int32) (hasLoad bool) {
 		return false
 	}
 	s.slots = s.slots[:0]
+	s.stamp++
 	pressure := int32(len(s.live.In(block)) + len(b.Phis))
 	for _, in := range b.Insts {
 		next := slot{Inst: in}
 		for _, arg := range s.Args(&in) {
 			if arg.IsVirtual() {
 				r := &s.regs[arg.Value]
-				next.waits, r.loaded = next.waits || r.loaded, false
+				next.waits, r.loaded = next.waits || r.loaded == s.stamp, 0
 			}
 		}
 		loads := in.Is(isa.Load | isa.Atomic)
 		for _, def := range s.Defs(&in) {
-			if def.IsVirtual() {
-				s.regs[def.Value].loaded = loads
+			if def.IsVirtual() && loads {
+				s.regs[def.Value].loaded = s.stamp
 			}
 		}
 		next.growth = s.growth(&in)
