@@ -18,6 +18,7 @@ import (
 	"github.com/simtc/simtc/internal/exec/ptx"
 	"github.com/simtc/simtc/internal/ir/input"
 	"github.com/simtc/simtc/internal/pipeline"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A Module is a loaded program. It is safe for concurrent use, by launches that write to no common buffer.
@@ -85,6 +86,17 @@ func Emulate(name string, program []byte) (Module, error) {
 
 // Interpret loads LLVM IR for either vendor, to run it as it is. The name is for messages.
 func Interpret(name string, source []byte, libraries ...*simtc.Library) (Module, error) {
+	return InterpretFor("", name, source, libraries...)
+}
+
+// InterpretFor is Interpret with the wave size and the number formats of a chip, such as "gfx1100:wave64".
+func InterpretFor(chipName, name string, source []byte, libraries ...*simtc.Library) (_ Module, err error) {
+	var chip *target.Chip
+	if chipName != "" {
+		if chip, err = target.Configure(chipName, nil); err != nil {
+			return nil, err
+		}
+	}
 	m, err := pipeline.Read(name, bytes.Clone(source), input.Options{})
 	if err != nil {
 		return nil, err
@@ -92,7 +104,7 @@ func Interpret(name string, source []byte, libraries ...*simtc.Library) (Module,
 	if err := (&pipeline.Job{Module: m}).Link(libraries, false); err != nil {
 		return nil, err
 	}
-	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.Run(ctx, m, l) }}, nil
+	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.RunAs(ctx, m, l, chip) }}, nil
 }
 
 // A module is a program on an emulator or the interpreter.

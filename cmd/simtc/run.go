@@ -162,7 +162,7 @@ func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (ru
 	case isCompiled && libraries != nil:
 		return nil, fmt.Errorf("%s is compiled code; --link needs LLVM IR", name)
 	case !isCompiled && (f.interpret || f.chip == ""):
-		return run.Interpret(name, program, libraries...)
+		return run.InterpretFor(f.chip, name, program, libraries...)
 	case !isCompiled:
 		compiled, err := simtc.Compile(ctx, program, simtc.Options{Chip: f.chip, Name: name, Libraries: libraries})
 		if err != nil {
@@ -179,7 +179,7 @@ func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (ru
 	}
 	module, err := run.Emulate(name, program)
 	isPTX := func(chip string) bool { return strings.HasPrefix(chip, "sm_") } // which is not tied to one chip
-	if err == nil && f.chip != "" && f.chip != module.Chip() && (!isPTX(f.chip) || !isPTX(module.Chip())) {
+	if err == nil && f.chip != "" && strings.Split(f.chip, ":")[0] != module.Chip() && (!isPTX(f.chip) || !isPTX(module.Chip())) {
 		return nil, fmt.Errorf("%s is compiled for %s, not %s", name, module.Chip(), f.chip)
 	}
 	return module, err

@@ -106,7 +106,8 @@ func (s *Set) classOf(v *ir.Value) writeSet {
 		return anything
 	}
 	switch v.Op {
-	case ir.OpFence, ir.OpPTXSync, ir.OpSBarrier, ir.OpWaveBarrier, ir.OpSWaitcnt, ir.OpSSleep, ir.OpReadCycleCounter, ir.OpTrap, ir.OpDebugTrap, ir.OpStackRestore:
+	case ir.OpFence, ir.OpPTXSync, ir.OpSBarrier, ir.OpBarrierSignal, ir.OpBarrierSignalIsFirst, ir.OpBarrierWait,
+		ir.OpWaveBarrier, ir.OpSWaitcnt, ir.OpSSleep, ir.OpReadCycleCounter, ir.OpTrap, ir.OpDebugTrap, ir.OpStackRestore:
 		return 0
 	}
 	switch {

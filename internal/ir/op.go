@@ -210,6 +210,9 @@ const (
 
 	// AMD: across lanes and waves.
 	OpSBarrier
+	OpBarrierSignal
+	OpBarrierSignalIsFirst
+	OpBarrierWait
 	OpWaveBarrier
 	OpSWaitcnt
 	OpSSleep
@@ -224,6 +227,11 @@ const (
 	OpDSBpermute
 	OpDSSwizzle
 	OpUpdateDPP
+	OpMoveDPP8
+	OpPermLane16
+	OpPermLaneX16
+	OpPermLane64
+	OpMatrixProduct // an mfma or a wmma; Aux is a matrix.Product
 	OpSetInactive
 	OpStrictWWM
 	OpWaveScan // not in LLVM; Aux is an RMW; a struct: the argument combined over the active lanes below each one, and over all
@@ -255,6 +263,16 @@ const (
 	OpSBfe
 	OpAlignByte
 	OpPerm
+
+	// AMD: 8-bit floating-point numbers, whose formats depend on the chip. Each op on BF8 follows that on FP8.
+	OpFromFP8
+	OpFromBF8
+	OpFromFP8Pair
+	OpFromBF8Pair
+	OpToFP8Pair
+	OpToBF8Pair
+	OpToFP8Stochastic
+	OpToBF8Stochastic
 
 	// NVIDIA. Aux is an nvvm.Intrinsic, which is also set on the ids of work-items and work-groups when they are NVIDIA's.
 	OpGroupSizeX

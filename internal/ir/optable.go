@@ -244,6 +244,25 @@ var ops = [NumOps]opInfo{
 	OpAlignByte:  {"llvm.amdgcn.alignbyte", "", ByElement},
 	OpPerm:       {"llvm.amdgcn.perm", "", ByElement},
 
+	OpBarrierSignal:        {"llvm.amdgcn.s.barrier.signal", "", Reads | Writes | Pinned | Convergent},
+	OpBarrierSignalIsFirst: {"llvm.amdgcn.s.barrier.signal.isfirst", "", Reads | Writes | Pinned | Convergent | Uniform},
+	OpBarrierWait:          {"llvm.amdgcn.s.barrier.wait", "", Reads | Writes | Pinned | Convergent},
+
+	OpMoveDPP8:      {"llvm.amdgcn.mov.dpp8", "r", Divergent | Convergent},
+	OpPermLane16:    {"llvm.amdgcn.permlane16", "r", Divergent | Convergent},
+	OpPermLaneX16:   {"llvm.amdgcn.permlanex16", "r", Divergent | Convergent},
+	OpPermLane64:    {"llvm.amdgcn.permlane64", "r", Divergent | Convergent},
+	OpMatrixProduct: {"a matrix product", "", Divergent | Convergent},
+
+	OpFromFP8:         {"llvm.amdgcn.cvt.f32.fp8", "", 0},
+	OpFromBF8:         {"llvm.amdgcn.cvt.f32.bf8", "", 0},
+	OpFromFP8Pair:     {"llvm.amdgcn.cvt.pk.f32.fp8", "", 0},
+	OpFromBF8Pair:     {"llvm.amdgcn.cvt.pk.f32.bf8", "", 0},
+	OpToFP8Pair:       {"llvm.amdgcn.cvt.pk.fp8.f32", "", 0},
+	OpToBF8Pair:       {"llvm.amdgcn.cvt.pk.bf8.f32", "", 0},
+	OpToFP8Stochastic: {"llvm.amdgcn.cvt.sr.fp8.f32", "", 0},
+	OpToBF8Stochastic: {"llvm.amdgcn.cvt.sr.bf8.f32", "", 0},
+
 	OpGroupSizeX:  {"llvm.nvvm.read.ptx.sreg.ntid.x", "", Uniform},
 	OpGroupSizeY:  {"llvm.nvvm.read.ptx.sreg.ntid.y", "", Uniform},
 	OpGroupSizeZ:  {"llvm.nvvm.read.ptx.sreg.ntid.z", "", Uniform},

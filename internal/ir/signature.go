@@ -3,7 +3,7 @@ package ir
 // The signature of an intrinsic is its result, a colon and its parameters, with a letter for each type:
 //
 //	v void    b i1    c i8    s i16    i i32    l i64    h half    f float    d double    m metadata
-//	n any scalar integer    p any scalar pointer    0 to 9 a pointer into that space    ? any type
+//	n any scalar integer    p any scalar pointer    0 to 9 a pointer into that space    ? any type    g <2 x float>
 //	I, F, P, T  the overloaded type, which is the same wherever it appears: integers, floats, pointers, anything
 //	J, B        integers, or i1, with as many lanes as the overloaded type
 //	E           the element of the overloaded type, which is a vector
@@ -40,6 +40,11 @@ var signatures = [NumOps]string{
 	OpBallot: "n:b", OpReadFirstLane: "T:T", OpReadLane: "T:Ti", OpWriteLane: "T:TiT", OpMbcntLo: "i:ii", OpMbcntHi: "i:ii",
 	OpDSPermute: "i:ii", OpDSBpermute: "i:ii", OpDSSwizzle: "i:i#i", OpUpdateDPP: "T:TT#i#i#i#b",
 	OpSetInactive: "T:TT", OpStrictWWM: "T:T", OpWaveScan: "{II}:I", OpDSAppend: "i:p#b", OpDSConsume: "i:p#b",
+	OpBarrierSignal: "v:#i", OpBarrierSignalIsFirst: "b:#i", OpBarrierWait: "v:#s",
+	OpMoveDPP8: "T:T#i", OpPermLane16: "T:TTii#b#b", OpPermLaneX16: "T:TTii#b#b", OpPermLane64: "T:T",
+
+	OpFromFP8: "f:i#i", OpFromFP8Pair: "g:i#b", OpToFP8Pair: "i:ffi#b", OpToFP8Stochastic: "i:fii#i",
+	OpFromBF8: "f:i#i", OpFromBF8Pair: "g:i#b", OpToBF8Pair: "i:ffi#b", OpToBF8Stochastic: "i:fii#i",
 
 	OpRcp: "F:F", OpRsq: "F:F", OpNativeSqrt: "F:F", OpNativeExp2: "F:F", OpNativeLog2: "F:F", OpNativeSin: "F:F", OpNativeCos: "F:F",
 	OpFract: "F:F", OpFrexpMant: "F:F", OpFrexpExp: "J:F", OpFMed3: "F:FFF", OpClass: "b:Fi", OpTrigPreop: "F:Fi",
@@ -129,6 +134,8 @@ func (m matcher) matches(letter byte, t Type) bool {
 		return t.isScalarInt()
 	case 'p':
 		return t.isScalarPointer()
+	case 'g':
+		return t == Vector(F32, 2)
 	case '?':
 		return true
 	}

@@ -36,8 +36,12 @@ func (fr *frame) amd(v *ir.Value, lanes exec.Mask) bool {
 		counter := fr.bytes(v.Args[0].Type, lane, fr.row(v.Args[0])[lane], 4, 4, exec.ReadWrite)
 		fr.row(v).fill(word.get(counter), lanes)
 		word.put(counter, word.get(counter)+uint64(change))
-	case ir.OpSBarrier:
-		fr.wave.pause(atBarrier)
+	case ir.OpSBarrier, ir.OpBarrierSignal, ir.OpBarrierSignalIsFirst, ir.OpBarrierWait:
+		fr.useBarrier(v, lanes)
+	case ir.OpMatrixProduct:
+		fr.multiplyMatrices(v, lanes)
+	case ir.OpFromFP8, ir.OpFromBF8, ir.OpFromFP8Pair, ir.OpFromBF8Pair, ir.OpToFP8Pair, ir.OpToBF8Pair, ir.OpToFP8Stochastic, ir.OpToBF8Stochastic:
+		fr.convertFloat8(v, lanes)
 	case ir.OpSSleep:
 		fr.wave.pause(timeIsUp)
 	case ir.OpEndProgram:
@@ -47,6 +51,22 @@ func (fr *frame) amd(v *ir.Value, lanes exec.Mask) bool {
 		return fr.acrossLanes(v, lanes)
 	}
 	return true
+}
+
+func (fr *frame) useBarrier(v *ir.Value, lanes exec.Mask) {
+	w, isFirst := fr.wave, false
+	if v.Op != ir.OpSBarrier && v.Args[0].Aux != v.Args[0].Type.Mask() {
+		exec.Fail(exec.WholeWave, "only the work-group's barrier, -1, is supported")
+	}
+	if v.Op != ir.OpBarrierWait {
+		w.ticket, isFirst = fr.barrier.Signal()
+	}
+	switch v.Op {
+	case ir.OpBarrierSignalIsFirst:
+		fr.row(v).fill(arith.Bit(isFirst), lanes)
+	case ir.OpSBarrier, ir.OpBarrierWait:
+		w.pause(atBarrier)
+	}
 }
 
 func (fr *frame) launchValue(op ir.Op) (x uint64, ok bool) {
@@ -111,6 +131,18 @@ func (fr *frame) acrossLanes(v *ir.Value, lanes exec.Mask) bool {
 				gather(1, 1<<lane, readable, func(int) int { return source })
 			}
 		}
+	case ir.OpMoveDPP8:
+		gather(0, lanes, lanes, func(lane int) int { return exec.DPP8Source(uint32(uniform(1)), lane) })
+	case ir.OpPermLane16, ir.OpPermLaneX16:
+		copyLanes(to, fr.cells(v.Args[0]), lanes)
+		readable := lanes | exec.Mask(-uniform(4))
+		for lane := range lanes.Lanes {
+			if source := exec.PermLaneSource(uniform(2)|uniform(3)<<32, v.Op == ir.OpPermLaneX16, lane); readable.Has(source) || uniform(5) != 0 {
+				gather(1, 1<<lane, readable, func(int) int { return source })
+			}
+		}
+	case ir.OpPermLane64:
+		gather(0, lanes, allLanes, func(lane int) int { return lane ^ 32 })
 	case ir.OpSetInactive:
 		copyLanes(to, fr.cells(v.Args[0]), lanes)
 		gather(1, ^lanes, allLanes, func(int) int { return lanes.First() })

@@ -26,6 +26,7 @@ type machine struct {
 	types    *ir.Types
 	launch   *exec.Launch
 	kernel   *ir.Func
+	chip     *target.Chip
 	waveSize int
 
 	memory      exec.Memory
@@ -39,30 +40,28 @@ type machine struct {
 	rows      int   // allocated so far
 	scratch   []row // for one instruction
 
-	budget exec.Budget
-	stats  exec.Stats
-	grid   ptx.Grid // for NVIDIA
+	barrier exec.Barrier
+	budget  exec.Budget
+	stats   exec.Stats
+	grid    ptx.Grid // for NVIDIA
 }
 
-// Run launches a kernel of the module, with the wave size that its target and attributes imply.
+// Run launches a kernel of the module, on the chip and with the wave size that its attributes imply.
 // It does not change the module.
 func Run(ctx context.Context, m *ir.Module, launch exec.Launch) (exec.Stats, error) {
-	return RunWaves(ctx, m, launch, 0)
+	return RunAs(ctx, m, launch, nil)
 }
 
-// RunWaves is Run with waves of 32 or 64 lanes.
-func RunWaves(ctx context.Context, module *ir.Module, launch exec.Launch, waveSize int) (exec.Stats, error) {
+// RunAs is Run with the wave size and the number formats of a chip, unless that is nil.
+func RunAs(ctx context.Context, module *ir.Module, launch exec.Launch, chip *target.Chip) (exec.Stats, error) {
 	kernel, err := FindKernel(module, &launch)
 	if err != nil {
 		return exec.Stats{}, err
 	}
-	if waveSize == 0 {
-		waveSize = 64
-		if module.Vendor == target.NVIDIA || strings.Contains(kernel.Attrs.Value("target-features"), "+wavefrontsize32") {
-			waveSize = 32
-		}
+	if chip == nil {
+		chip = impliedChip(kernel)
 	}
-	m := &machine{module: module, types: &module.Types, launch: &launch, kernel: kernel, waveSize: waveSize, budget: launch.Budget(ctx)}
+	m := &machine{module: module, types: &module.Types, launch: &launch, kernel: kernel, chip: chip, waveSize: chip.WaveSize, budget: launch.Budget(ctx)}
 	if err := m.load(); err != nil {
 		return exec.Stats{}, err
 	}
@@ -75,6 +74,20 @@ func RunWaves(ctx context.Context, module *ir.Module, launch exec.Launch, waveSi
 		}
 	}
 	return exec.Stats{Instructions: m.stats.Instructions, Cycles: m.stats.Instructions, Waves: m.stats.Waves}, err
+}
+
+func impliedChip(kernel *ir.Func) *target.Chip {
+	chip := target.Lookup(kernel.Attrs.Value("target-cpu"))
+	if chip == nil {
+		chip = &target.Chip{WaveSize: 64}
+	}
+	switch features := kernel.Attrs.Value("target-features"); {
+	case kernel.Module.Vendor == target.NVIDIA || strings.Contains(features, "+wavefrontsize32"):
+		chip.WaveSize = 32
+	case strings.Contains(features, "+wavefrontsize64"):
+		chip.WaveSize = 64
+	}
+	return chip
 }
 
 // FindKernel returns the kernel that a launch names.
@@ -121,6 +134,7 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 		turns = append(turns, turn{wave: w, resume: resume})
 		m.stats.Waves++
 	}
+	m.barrier = exec.NewBarrier(len(turns))
 	for {
 		var count [ended + 1]int
 		before := m.stats.Instructions
@@ -129,6 +143,8 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 			if t.pause <= blocked {
 				if t.pause, _ = t.resume(); t.err != nil {
 					return t.err
+				} else if t.pause == ended {
+					m.barrier.Leave(t.ticket)
 				}
 			}
 			count[t.pause]++
@@ -137,7 +153,7 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 			return nil
 		}
 		for i := range turns {
-			if t := &turns[i]; t.pause == atBarrier && count[timeIsUp] == 0 {
+			if t := &turns[i]; t.pause == atBarrier && m.barrier.HasPassed(t.ticket) {
 				t.pause = timeIsUp
 			} else if t.pause == blocked && t.warp.Blocked() && m.stats.Instructions == before {
 				return t.fault(exec.Halt{Lane: exec.WholeWave, Err: ptx.ErrDeadlock})

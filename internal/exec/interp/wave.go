@@ -16,6 +16,7 @@ const turnLength = 1 << 15
 type wave struct {
 	*machine
 	group       exec.Dim
+	ticket      exec.Ticket
 	firstThread int
 	live        exec.Mask
 	view        exec.View

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -34,6 +35,11 @@ func amdTable(chip *target.Chip) table {
 	if !chip.Has(target.HalfArithmetic) {
 		t.legal &^= f16
 	}
+	if matrix.FamilyOf(chip).HasFloat8() {
+		for op := ir.OpFromFP8; op <= ir.OpToBF8Stochastic; op++ {
+			t.ops[op].result = i32 | f32
+		}
+	}
 	return t
 }
 
@@ -51,6 +57,13 @@ var amdLateOps = [...]lateOp{
 	{ir.OpDSPermute, i32, target.GFX8},
 	{ir.OpDSBpermute, i32, target.GFX8},
 	{ir.OpUpdateDPP, i32 | f32, target.GFX8},
+	{ir.OpMoveDPP8, i32 | f32, target.GFX10},
+	{ir.OpPermLane16, i32 | f32, target.GFX10},
+	{ir.OpPermLaneX16, i32 | f32, target.GFX10},
+	{ir.OpPermLane64, i32 | f32, target.GFX11},
+	{ir.OpBarrierSignal, anything, target.GFX12},
+	{ir.OpBarrierSignalIsFirst, anything, target.GFX12},
+	{ir.OpBarrierWait, anything, target.GFX12},
 }
 
 var amdOps = [ir.NumOps]rule{
@@ -92,6 +105,9 @@ var amdOps = [ir.NumOps]rule{
 	ir.OpEndProgram: {result: void}, ir.OpBallot: {result: ints},
 	ir.OpReadFirstLane: {result: i32 | f32}, ir.OpReadLane: {result: i32 | f32}, ir.OpWriteLane: {result: i32 | f32},
 	ir.OpUpdateDPP: {result: i32 | f32}, ir.OpSetInactive: {result: i32 | f32}, ir.OpStrictWWM: {result: i32 | f32},
+	ir.OpMoveDPP8: {result: i32 | f32}, ir.OpPermLane16: {result: i32 | f32}, ir.OpPermLaneX16: {result: i32 | f32},
+	ir.OpPermLane64:    {result: i32 | f32},
+	ir.OpBarrierSignal: {result: void}, ir.OpBarrierSignalIsFirst: {result: b1}, ir.OpBarrierWait: {result: void},
 	ir.OpMbcntLo: {result: i32}, ir.OpMbcntHi: {result: i32},
 	ir.OpDSPermute: {result: i32}, ir.OpDSBpermute: {result: i32}, ir.OpDSSwizzle: {result: i32},
 	ir.OpWaveScan: {operand: ints | f32 | f64}, ir.OpDSAppend: {result: i32}, ir.OpDSConsume: {result: i32},

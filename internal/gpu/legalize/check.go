@@ -42,6 +42,10 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 		return v.Type.TotalBits()%32 == 0 || v.Type.TotalBits() <= 16
 	case ir.OpFPExt, ir.OpFPTrunc:
 		return classOf(v.Type)|classOf(v.Args[0].Type) == f16|f32
+	case ir.OpMatrixProduct:
+		return t.isLegalProduct(v)
+	case ir.OpFromFP8Pair, ir.OpFromBF8Pair:
+		return t.unpacksFloat8(v)
 	case ir.OpFDiv:
 		return v.Type == ir.F32 || v.Type == ir.F64
 	case ir.OpGEP:

@@ -25,6 +25,7 @@
 //   - <2 x half> is bitcast from and to i32 around the ops that the table has for pairs.
 //   - Structs are the results of calls, cmpxchg and intrinsics, read by extractvalue, or a returned OpBuild.
 //   - Inline assembly and the chip's own intrinsics keep their types, and are fed and read in the ways above.
+//   - The matrices of an mfma or a wmma are vectors, or scalars, of 32- or 64-bit elements: narrower ones become i32.
 //   - There are no constant expressions, freezes, hints or block copies.
 //
 // A load or a store moves as many bytes as one instruction can. Every getelementptr adds a byte offset of the

@@ -5,12 +5,14 @@ import "github.com/simtc/simtc/internal/ir"
 // intrinsic legalizes an intrinsic of a vendor that the table does not allow as it is.
 func (l *Legalizer) intrinsic(v *ir.Value) *ir.Value {
 	switch v.Op {
-	case ir.OpReadFirstLane, ir.OpReadLane, ir.OpStrictWWM:
+	case ir.OpReadFirstLane, ir.OpReadLane, ir.OpStrictWWM, ir.OpMoveDPP8, ir.OpPermLane64:
 		return l.acrossLanes(v, 0)
-	case ir.OpUpdateDPP, ir.OpSetInactive:
+	case ir.OpUpdateDPP, ir.OpSetInactive, ir.OpPermLane16, ir.OpPermLaneX16:
 		return l.acrossLanes(v, 1)
 	case ir.OpWriteLane:
 		return l.acrossLanes(v, 2)
+	case ir.OpMatrixProduct:
+		return l.matrixProduct(v)
 	case ir.OpClass:
 		if x := v.Args[0]; v.Args[1].Op == ir.OpConst && l.has(ir.OpClass, ir.I1) {
 			return l.isClass(x, int(v.Args[1].Aux))
@@ -21,7 +23,7 @@ func (l *Legalizer) intrinsic(v *ir.Value) *ir.Value {
 			return l.resize(ir.OpSExt, exponent, v.Type)
 		}
 	}
-	if v.Type.IsAggregate() && len(v.Args) > 0 && l.ops[v.Op].operand&classOf(v.Args[0].Type) != 0 {
+	if l.unpacksFloat8(v) || v.Type.IsAggregate() && len(v.Args) > 0 && l.ops[v.Op].operand&classOf(v.Args[0].Type) != 0 {
 		return l.b.Keep(v)
 	}
 	return l.unsupported(v)

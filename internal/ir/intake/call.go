@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/nvvm"
 )
 
@@ -33,6 +34,9 @@ func (o Options) Intrinsic(name string) Intrinsic {
 			return Intrinsic{op: op, aux: aux, nvvm: in}
 		}
 	}
+	if p := matrix.Lookup(name); p != 0 {
+		return Intrinsic{op: ir.OpMatrixProduct, aux: uint64(p)}
+	}
 	if op := ir.FindIntrinsic(name); op != ir.OpInvalid || o.KeepSpelling {
 		return Intrinsic{op: op}
 	}
@@ -58,6 +62,9 @@ func (b *Body) CallIntrinsic(in Intrinsic, c *Call) *ir.Value {
 		return v
 	case in.nvvm != 0:
 		b.require(in.nvvm.Accepts(&b.Module.Types, c.Result, c.Args))
+	case op == ir.OpMatrixProduct:
+		in.aux = uint64(matrix.Product(in.aux).ForCall(c.Result, c.Args))
+		b.require(in.aux != 0)
 	case op.IsMemIntrinsic():
 		return b.memIntrinsic(op, c)
 	case op == ir.OpLifetimeStart || op == ir.OpLifetimeEnd:

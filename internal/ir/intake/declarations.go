@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/nvvm"
 )
 
@@ -20,6 +21,9 @@ func Declaration(types *ir.Types, call *ir.Value, pointee string) (name string, 
 	}
 	if in := nvvm.Of(call); in != 0 {
 		return in.String() + types.Mangle(in.Overloads(), signature, pointee), signature
+	}
+	if p := matrix.Of(call); p != 0 {
+		return p.String() + types.Mangle(p.Overloads(), signature, pointee), signature
 	}
 	if name = call.Op.String(); types.Accepts(call.Op, call.Type, call.CallArgs()) {
 		name += types.Mangle(call.Op.Overloads(), signature, pointee)

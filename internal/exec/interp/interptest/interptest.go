@@ -13,6 +13,7 @@ import (
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/interp"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A Trial says how to run a kernel and compare its buffers. The zero value runs the only kernel on two
@@ -22,10 +23,10 @@ import (
 // An integer argument is between 1 and 16, and any other is seeded like a buffer.
 type Trial struct {
 	exec.Launch
-	Seed     uint64
-	WaveSize int     // 0 for that of the module
-	Element  ir.Type // of the buffers: a scalar of 8 to 64 bits; i32 by default
-	ULPs     uint64  // by which floating-point elements may differ; any NaN equals any other
+	Seed    uint64
+	Chip    *target.Chip // nil for that of the module
+	Element ir.Type      // of the buffers: a scalar of 8 to 64 bits; i32 by default
+	ULPs    uint64       // by which floating-point elements may differ; any NaN equals any other
 }
 
 const bufferBytes, localBytes = 64 << 10, 4 << 10
@@ -82,7 +83,7 @@ func (tr Trial) Run(t testing.TB, m *ir.Module) []exec.Arg {
 	launch := tr.Prepare(t, m)
 	before := launch.Args
 	launch.Args = Clone(before)
-	if _, err := interp.RunWaves(t.Context(), m, launch, tr.WaveSize); err != nil {
+	if _, err := interp.RunAs(t.Context(), m, launch, tr.Chip); err != nil {
 		t.Fatal(err)
 	}
 	if slices.EqualFunc(before, launch.Args, func(a, b exec.Arg) bool { return bytes.Equal(a.Data, b.Data) }) {

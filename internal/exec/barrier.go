@@ -1,0 +1,40 @@
+package exec
+
+// A Barrier is the barrier of a work-group. A wave signals it, and later waits until all the others have
+// too; most instructions do both at once. A wave that ends is no longer waited for.
+type Barrier struct {
+	members, arrived int
+	phase            uint64 // how often it has completed
+}
+
+// A Ticket is what a wave knows of the barrier: the phase that its last signal waits for.
+type Ticket uint64
+
+// NewBarrier returns the barrier of a work-group of some waves.
+func NewBarrier(waves int) Barrier { return Barrier{members: waves} }
+
+// Signal notes that a wave has arrived, and reports whether it is the first.
+func (b *Barrier) Signal() (t Ticket, isFirst bool) {
+	t, isFirst = Ticket(b.phase+1), b.arrived == 0
+	b.arrived++
+	b.complete()
+	return t, isFirst
+}
+
+// Leave notes that a wave has ended.
+func (b *Barrier) Leave(t Ticket) {
+	if b.members--; !b.HasPassed(t) {
+		b.arrived--
+	}
+	b.complete()
+}
+
+// HasPassed reports whether a wave can stop waiting.
+func (b *Barrier) HasPassed(t Ticket) bool { return uint64(t) <= b.phase }
+
+func (b *Barrier) complete() {
+	if b.arrived >= b.members {
+		b.arrived = 0
+		b.phase++
+	}
+}

@@ -1,0 +1,120 @@
+// Package matrix describes AMD's matrix instructions, mfma and wmma: their shapes, the chips that have
+// them, where each element lies in the lanes of a wave, and what they compute. The reader, the
+// legalizer, the interpreter and the emulator all ask it.
+package matrix
+
+import "github.com/simtc/simtc/internal/target"
+
+// A Family is a set of the designs of matrix unit.
+type Family uint8
+
+// The families.
+const (
+	CDNA2 Family = 1 << iota
+	CDNA3
+	CDNA4
+	RDNA3
+	RDNA4
+
+	cdna = CDNA2 | CDNA3 | CDNA4
+	rdna = RDNA3 | RDNA4
+)
+
+// FamilyOf returns the family of a chip, or zero if it has no matrix unit.
+func FamilyOf(chip *target.Chip) Family {
+	switch {
+	case chip.Generation == target.GFX12:
+		return RDNA4
+	case chip.Generation == target.GFX11:
+		return RDNA3
+	case chip.Name == "gfx950":
+		return CDNA4
+	case chip.Name == "gfx942":
+		return CDNA3
+	case chip.Name == "gfx90a":
+		return CDNA2
+	}
+	return 0
+}
+
+// HasFloat8 reports whether the family has numbers of eight bits.
+func (f Family) HasFloat8() bool { return f&(CDNA3|CDNA4|RDNA4) != 0 }
+
+// IsOCP reports whether those numbers are the Open Compute Project's.
+func (f Family) IsOCP() bool { return f != CDNA3 }
+
+// A Product is a shape together with the way in which a wave holds its matrices. Zero is none.
+type Product uint16
+
+// The low byte of a Product counts the shapes from 1. These flags select among the layouts of a wmma.
+const (
+	replicated Product = 1 << (8 + iota) // RDNA3: every 16 lanes hold all of A and B
+	wave32
+)
+
+// NumShapes bounds Product.Index.
+const NumShapes = len(shapes)
+
+// Index identifies the shape.
+func (p Product) Index() int { return int(uint8(p)) - 1 }
+
+// Shape returns the shape, which must not be changed.
+func (p Product) Shape() *Shape { return &shapes[p.Index()] }
+
+// For returns the product of that shape as a chip lays it out, or zero if the chip lacks it.
+func For(index int, chip *target.Chip) Product {
+	p, family := Product(index+1), FamilyOf(chip)
+	if shapes[index].families&family == 0 {
+		return 0
+	}
+	if family == RDNA3 {
+		p |= replicated
+	}
+	if chip.WaveSize == 32 {
+		p |= wave32
+	}
+	return p
+}
+
+// On reports whether a chip has the product, with that layout.
+func (p Product) On(chip *target.Chip) bool { return For(p.Index(), chip) == p }
+
+// IsWMMA reports whether the product is RDNA's.
+func (p Product) IsWMMA() bool { return p.Shape().families&rdna != 0 }
+
+// WaveSize returns the number of lanes that hold the matrices.
+func (p Product) WaveSize() int {
+	if p&wave32 != 0 {
+		return 32
+	}
+	return 64
+}
+
+// Dwords returns the number of registers for each of A and B, and for each of C and D.
+func (p Product) Dwords() (inputs, outputs int) {
+	s := p.Shape()
+	inputBits, outputBits := s.Blocks*s.M*s.K*s.A.Bits()/p.WaveSize(), s.D.Bits()
+	if p&replicated != 0 {
+		inputBits, outputBits = s.K*s.A.Bits(), 32
+	}
+	return max(inputBits/32, 1), s.Blocks * s.M * s.M * outputBits / p.WaveSize() / 32
+}
+
+// Cycles returns for how long the product occupies the matrix unit of a family ("List of Dense MFMA
+// instructions" in the CDNA manuals; for RDNA, AMD's matrix instruction calculator).
+func (p Product) Cycles(f Family) int {
+	s := p.Shape()
+	switch {
+	case f == RDNA3 && s.A != I4:
+		return 32
+	case f == RDNA4 && s.A.Bits() < 16:
+		return 8
+	case f&rdna != 0, s.A == F64 && s.M == 4:
+		return 16
+	case s.A == F64 && f == CDNA4:
+		return 64
+	case f != CDNA2 && s.Blocks == 1 && s.A < F32:
+		return s.M
+	}
+	return 2 * s.M
+}
