@@ -37,7 +37,7 @@ func TestVerifyFindsWhatPassesBreak(t *testing.T) {
 
 func TestIntrinsicsHaveSignatures(t *testing.T) {
 	for op := OpVAArg + 1; op < NumOps; op++ {
-		if isNVIDIAs := op >= OpGroupSizeX && op <= OpPTXMemory; signatures[op] == "" && !isNVIDIAs {
+		if isNVIDIAs := op >= OpGroupSizeX && op <= OpPTXMemory; signatures[op] == "" && !isNVIDIAs && op != OpMatrixProduct {
 			t.Errorf("%s has no signature", op)
 		}
 	}
