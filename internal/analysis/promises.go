@@ -15,7 +15,7 @@ func (s *Set) promisedBits(v *ir.Value) Bits {
 	switch v.Op {
 	case ir.OpParam:
 		known := attributeBits(s.Func.Param(int(v.Aux)), v.Type)
-		if s.Func.IsKernel() && v.Type.IsPointer() && v.Type.Space() == ir.Shared {
+		if s.Func.IsKernel() && v.Type.IsPointer() && (v.Type.Space() == ir.Shared || v.Type.Space() == ir.Region) {
 			return known.both(s.spaceBits(v.Type))
 		}
 		return known
@@ -45,6 +45,8 @@ func (s *Set) spaceBits(pointer ir.Type) Bits {
 	case s.Chip == nil || s.Chip.Vendor != target.AMD:
 	case pointer.Space() == ir.Shared:
 		return atMost(uint64(s.Chip.SharedBytes))
+	case pointer.Space() == ir.Region:
+		return atMost(regionBytes)
 	case pointer.Space() == ir.Private:
 		return atMost(maxPrivateBytes)
 	}
@@ -124,3 +126,6 @@ func (s *Set) intrinsicBits(v *ir.Value) Bits {
 	}
 	return Bits{}
 }
+
+// regionBytes is the size of the global data share.
+const regionBytes = 64 << 10
