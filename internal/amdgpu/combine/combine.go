@@ -36,6 +36,7 @@ func (c *Combiner) Run(f *mir.Func, facts *analysis.Set, optimize bool) {
 	for i := range f.Blocks {
 		if c.block, c.insts = int32(i), f.Blocks[i].Insts; optimize {
 			c.fuse()
+			c.selectParts()
 			c.mergeAccesses()
 		}
 	}

@@ -110,8 +110,8 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 	case isa.VMinI32, isa.VMinU32, isa.VMaxI32, isa.VMaxU32:
 		return c.clamp(in, args[0], args[1])
 	case isa.VCvtF32U32, isa.VCvtF32I32:
-		x, part := c.partOf(args[0])
-		return isa.Byte0 <= part && part <= isa.Byte3 && c.tryVector(in, isa.VCvtF32Ubyte0+isa.Op(part-isa.Byte0), x)
+		x, part, signed := c.partOf(args[0])
+		return !signed && isa.Byte0 <= part && part <= isa.Byte3 && c.tryVector(in, isa.VCvtF32Ubyte0+isa.Op(part-isa.Byte0), x)
 	}
 	return in.Format().IsSALU() && c.fuseScalar(in)
 }
@@ -124,32 +124,6 @@ func (c *Combiner) vectorField(in *mir.Inst, x, mask mir.Operand) bool {
 
 func isLowMask(o mir.Operand) bool {
 	return o.Kind == mir.Const && o.Value&(o.Value+1) == 0 && o.Value+1 != 0
-}
-
-// partOf recognizes an operand as one byte or one word of another, extended with zeros.
-func (c *Combiner) partOf(o mir.Operand) (mir.Operand, isa.Part) {
-	in := c.definition(o)
-	if in == nil {
-		return o, isa.Dword
-	}
-	args := c.Args(in)
-	var x mir.Operand
-	var offset, width uint32
-	switch {
-	case in.Op == isa.VAndB32 && isLowMask(args[1]):
-		x, width = args[0], uint32(bits.Len32(args[1].Value))
-	case in.Op == isa.VLshrrevB32 && args[0].Kind == mir.Const:
-		x, offset, width = args[1], args[0].Value, 32-args[0].Value
-	case in.Op == isa.VBfeU32 && args[1].Kind == mir.Const && args[2].Kind == mir.Const:
-		x, offset, width = args[0], args[1].Value, args[2].Value
-	}
-	switch {
-	case width == 8 && offset%8 == 0 && offset < 32:
-		return x, isa.Byte0 + isa.Part(offset/8)
-	case width == 16 && offset%16 == 0 && offset < 32:
-		return x, isa.Word0 + isa.Part(offset/16)
-	}
-	return o, isa.Dword
 }
 
 // clamp turns a minimum and a maximum with constants into a median.

@@ -107,7 +107,7 @@ func (m *mover) breakCycle(a *Allocator, moves []move, emit func(mir.Inst)) []mo
 		redirect(moves[i].to, mir.Physical(isa.M0))
 		return moves
 	}
-	if m.spareSlot == 0 {
+	if m.spareSlot == 0 { // only on an edge, when slots are assigned: a step never reads a slot that it writes
 		a.result.Slots++
 		m.spareSlot = a.result.Slots
 	}

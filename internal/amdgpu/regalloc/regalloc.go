@@ -2,7 +2,7 @@
 //
 // It walks the blocks once, in order, and keeps track of what each register holds. A value may be in different
 // registers at different times, or in none. When registers run out, the value whose next use is furthest is
-// dropped (Belady); it is stored once, where it is defined, and loaded again when it is needed. Where an
+// dropped (Belady); it is stored once, in the block that defines it, and loaded again when it is needed. Where an
 // instruction wants its operands adjacent or in certain registers and they are not, they are moved first. Each
 // block starts from the state of one predecessor, and the others get the moves that lead to that state.
 //
@@ -58,6 +58,7 @@ type Allocator struct {
 type value struct {
 	reg        isa.Operand // or nowhere
 	spilled    bool        // it is dropped somewhere, so it must be stored
+	stored     bool        // and that has been seen to
 	isConstant bool        // it can be made again instead
 	inMemory   bool        // a phi that starts out in its slot
 	touched    bool        // by the current step
@@ -89,7 +90,9 @@ func (a *Allocator) Run(f *mir.Func, file File) Result {
 	a.edges.reset(len(f.Blocks))
 	for i := range f.Blocks {
 		a.block, a.now = int32(i), a.starts[i]
+		a.inBody = false
 		a.enterBlock()
+		a.inBody = true
 		insts := f.Blocks[i].Insts
 		for j := range insts {
 			a.allocate(insts, j)
@@ -117,7 +120,7 @@ func (a *Allocator) rewrite() {
 		for j := range b.Insts {
 			in := &b.Insts[j]
 			for ; len(inserts) > 0 && inserts[0].before == a.starts[i]+int32(j); inserts = inserts[1:] {
-				if move := f.Add(inserts[0].inst); move.Op == mir.Reload {
+				if move := f.Add(inserts[0].inst); move.Op == mir.Reload || move.Op == mir.Spill {
 					move.Imm = a.values[move.Imm].slot
 				}
 			}
@@ -159,7 +162,7 @@ func (a *Allocator) concerns(o mir.Operand) bool {
 }
 
 func (a *Allocator) storeIfSpilled(v uint32, reg isa.Operand) {
-	if known := &a.values[v]; known.spilled {
+	if known := &a.values[v]; known.spilled && !known.stored {
 		store := a.f.NewInst(mir.Spill, 0, mir.Physical(reg))
 		store.Imm = known.slot
 		a.f.Add(store)

@@ -10,12 +10,47 @@ import (
 	"github.com/simtc/simtc/internal/slab"
 )
 
-// drop gives up a value's register. It will be loaded, or made again, when it is next needed.
+// drop gives up a value's register. It will be loaded, or made again, when it is next needed. If this is still the
+// block that defines it, it is stored now: it may have come from a load, for which there was no need to wait.
 func (a *Allocator) drop(v uint32) {
 	known := &a.values[v]
+	if !known.spilled && !known.isConstant && a.inBody && a.live.DefBlock[v] == a.block {
+		known.stored, a.stores = true, append(a.stores, move{slot(v), mir.Physical(a.touch(v).origin)})
+	}
 	known.spilled, a.anyDropped = !known.isConstant, true
 	if known.reg != nowhere {
 		a.lift(v)
+	}
+}
+
+// prefetch reloads, along with one value, those that the next instructions need, so that one wait serves all.
+func (a *Allocator) prefetch(next []mir.Inst) {
+	const reach, most = 64, 12
+	fetched := 0
+	for i := range next[:min(len(next), reach)] {
+		if next[i].Op == mir.Call {
+			return
+		}
+		args := a.f.Args(&next[i])
+		for k, arg := range args {
+			if arg.Kind != a.bank || !a.values[arg.Value].spilled || a.values[arg.Value].reg != nowhere || a.values[arg.Value].touched ||
+				arg.Has(mir.Follows) || mir.TupleLen(args[k:]) > 1 {
+				continue
+			}
+			room := a.free.Minus(a.locked)
+			r := a.roomFor(&room, 1)
+			if r == nowhere {
+				r = a.dropFurthest(2 * reach)
+			}
+			if r == nowhere {
+				return
+			}
+			a.settle(arg.Value, r)
+			if a.locked.Add(r); fetched == most {
+				return
+			}
+			fetched++
+		}
 	}
 }
 

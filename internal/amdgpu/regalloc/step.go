@@ -15,7 +15,9 @@ type step struct {
 	forbidden mir.RegSet // no place for a value that outlives the instruction
 	touched   []uint32
 	copies    []move // into borrowed registers
+	stores    []move
 	homeless  []uint32
+	inBody    bool // an instruction is being allocated, and not the start of a block
 	mayUseVCC bool
 
 	// held are free, but were read by the current run of memory instructions. If that is replayed after a page
@@ -33,6 +35,9 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 	inPlace := a.findInPlace(args) && in.Op != mir.Call
 	if !inPlace {
 		a.gather(in)
+		if a.bank == mir.VGPR && in.Op != mir.Call && slices.ContainsFunc(a.touched, a.isReloaded) {
+			a.prefetch(insts[index+1:])
+		}
 	}
 	inClause := a.isInClause(insts, index)
 	if !inClause {
@@ -67,6 +72,10 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 			}
 		}
 	}
+}
+
+func (a *Allocator) isReloaded(v uint32) bool {
+	return a.values[v].spilled && a.values[v].origin == nowhere
 }
 
 // isInClause reports whether an instruction has a neighbour that the hardware may replay together with it.
@@ -210,7 +219,7 @@ func (a *Allocator) rehouse() {
 
 // flush inserts the step's moves before the current instruction.
 func (a *Allocator) flush() {
-	moves := a.copies
+	moves := append(a.copies, a.stores...)
 	for _, v := range a.touched {
 		known := &a.values[v]
 		if known.touched = false; known.settled != nowhere && known.settled != known.origin {
@@ -218,5 +227,5 @@ func (a *Allocator) flush() {
 		}
 	}
 	a.mover.sequence(a, moves, func(in mir.Inst) { a.inserts = append(a.inserts, insertion{a.now, in}) })
-	a.touched, a.copies = a.touched[:0], moves[:0]
+	a.touched, a.copies, a.stores = a.touched[:0], moves[:0], a.stores[:0]
 }
