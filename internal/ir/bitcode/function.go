@@ -32,9 +32,11 @@ func (f *File) body(fn *ir.Func, start uint64) {
 	f.bit = start
 	f.enter(functionBlock)
 	bits := f.block.end - f.bit
-	fn.Reserve(int(bits/bitsPerValue), int(3*bits/bitsPerValue))
+	count := int(bits / bitsPerValue)
+	fn.Reserve(count, 3*count)
 	f.build.Start(fn)
-	f.blocks, f.forward, f.instructions = f.blocks[:0], f.forward[:0], f.instructions[:0]
+	f.blocks, f.values = f.blocks[:0], slices.Grow(f.values, count)
+	f.forward, f.instructions = slices.Grow(f.forward[:0], count), slices.Grow(f.instructions[:0], count)
 	f.nextBlock, f.isInBlock, f.location, f.mostValues = 0, false, nil, uint64(len(fn.Params))+bits/2
 	for _, p := range fn.Params {
 		f.define(p)

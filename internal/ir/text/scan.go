@@ -218,9 +218,10 @@ func (p *parser) name() string {
 func (p *parser) parenthesized() string {
 	start, open := p.pos, 0
 	for i := start; i < len(p.src) && p.c == '('; i++ {
-		if p.src[i] == '(' {
+		switch p.src[i] {
+		case '(':
 			open++
-		} else if p.src[i] == ')' {
+		case ')':
 			if open--; open == 0 {
 				p.advance(i + 1)
 				return p.src[start+1 : i]
