@@ -16,20 +16,6 @@ func (v Vendor) Triple() string {
 	return [...]string{"", "amdgcn-amd-amdhsa", "nvptx64-nvidia-cuda"}[v]
 }
 
-// A Generation is an AMD instruction set. Later ones compare greater.
-type Generation uint8
-
-// The AMD generations, numbered as AMD does.
-const (
-	GFX6 Generation = 6 + iota
-	GFX7
-	GFX8
-	GFX9
-	GFX10
-	GFX11
-	GFX12
-)
-
 // Features is a set of the things in which chips differ.
 type Features uint64
 
@@ -49,35 +35,67 @@ const (
 	SRAMECC                              // registers and LDS can be protected by error-correcting codes
 	FixedSGPRs                           // every kernel must ask for 96 scalar registers, to avoid a fault in their initialization
 	WidePrivate                          // a private access can be wider than 4 bytes: the lanes are not interleaved by words
+
+	AccRegisters       // accumulation registers, which share a file with the vector registers, and mfma
+	AlignedTuples      // a tuple of vector or accumulation registers starts at an even one
+	PackedFloat        // instructions on pairs of floats
+	ArchitectedScratch // the hardware sets up flat_scratch, and the stack is reached with scratch_* instructions
+	ArchitectedIDs     // work-group ids arrive in ttmp9 (x) and ttmp7 (y | z<<16)
+	PackedIDs          // work-item ids arrive in v0, ten bits each
+	AtomicAddF32       // global memory adds floats
+	AtomicAddF64       // global memory and LDS add doubles
+	LongLiterals       // a VOP3 or VOP3P instruction can have a literal
+	WideConstantBus    // a vector instruction can read two scalar values
+	ScalarFloat        // the scalar unit has floating-point instructions
+	HalfRegisters      // any 16-bit operand can be the high half of a register
+	DualIssue          // two vector instructions can be encoded, and issue, as one (in wave32)
+	WaveMatrix         // wmma
+	ManyVGPRs          // the vector register file is half as large again
+	TransUseHazard     // the result of a transcendental instruction is not safe to read at once
+	PaddedUserSGPRs    // a wave32 kernel must start with 16 scalar registers set, to avoid a fault in their initialization
+	CUMode             // a work-group stays on one compute unit of the two in a work-group processor
 )
 
 // A Chip is a processor together with the modes that it was asked to run in.
 type Chip struct {
 	Name        string
 	Vendor      Vendor
-	Generation  Generation // AMD only
-	Machine     uint8      // AMD only: EF_AMDGPU_MACH, its number in the header of a code object
-	Processor   string     // AMD only: its gfx name, if Name is not that
-	SM          int        // NVIDIA only: the compute capability, as in the name
-	PTX         int        // NVIDIA only: the lowest version of PTX that has the chip, times 10
+	Generation  Generation     // AMD only
+	Set         InstructionSet // AMD only
+	Machine     uint8          // AMD only: EF_AMDGPU_MACH, its number in the header of a code object
+	Processor   string         // AMD only: its gfx name, if Name is not that
+	SM          int            // NVIDIA only: the compute capability, as in the name
+	PTX         int            // NVIDIA only: the lowest version of PTX that has the chip, times 10
 	WaveSize    int
 	SharedBytes int // the most shared memory (LDS) that one work-group can have
 	Features    Features
+	Fixed       Features // of XNACK and SRAMECC, those that were asked to be on or off; code runs with the others either way
 }
 
 // Has reports whether the chip has all of the features.
 func (c *Chip) Has(f Features) bool { return c.Features&f == f }
 
-const gfx9 = FlatAddresses | GlobalAccess | HalfArithmetic | PackedHalf | FastFMA32 | UnalignedAccess | DPP | XNACK
-
 const nvidia = FlatAddresses | HalfArithmetic | PackedHalf | FastFMA32
 
 // Chips lists the supported chips.
 var Chips = []Chip{
-	{Name: "tahiti", Vendor: AMD, Generation: GFX6, Machine: 0x20, WaveSize: 64, SharedBytes: 32 << 10, Features: FastFMA32},
-	{Name: "bonaire", Vendor: AMD, Generation: GFX7, Machine: 0x26, WaveSize: 64, SharedBytes: 64 << 10, Features: FlatAddresses},
-	{Name: "tonga", Vendor: AMD, Generation: GFX8, Machine: 0x29, WaveSize: 64, SharedBytes: 64 << 10, Features: FlatAddresses | HalfArithmetic | DPP},
-	{Name: "gfx900", Vendor: AMD, Generation: GFX9, Machine: 0x2c, WaveSize: 64, SharedBytes: 64 << 10, Features: gfx9 | MadMix},
+	// AMDGPUUsage, "Processors" and "AMDGPU EF_AMDGPU_MACH Values".
+	{Name: "tahiti", Processor: "gfx600", Machine: 0x20, Vendor: AMD, Generation: GFX6, Set: GCN1, WaveSize: 64, SharedBytes: 32 << 10, Features: FastFMA32},
+	{Name: "bonaire", Processor: "gfx704", Machine: 0x26, Vendor: AMD, Generation: GFX7, Set: GCN2, WaveSize: 64, SharedBytes: 64 << 10, Features: FlatAddresses},
+	{Name: "tonga", Processor: "gfx802", Machine: 0x29, Vendor: AMD, Generation: GFX8, Set: GCN3, WaveSize: 64, SharedBytes: 64 << 10, Features: gcn3 | FixedSGPRs},
+	{Name: "gfx803", Machine: 0x2a, Vendor: AMD, Generation: GFX8, Set: GCN3, WaveSize: 64, SharedBytes: 64 << 10, Features: gcn3},
+	{Name: "gfx900", Machine: 0x2c, Vendor: AMD, Generation: GFX9, Set: Vega, WaveSize: 64, SharedBytes: 64 << 10, Features: vega | XNACK | MadMix},
+	{Name: "gfx906", Machine: 0x2f, Vendor: AMD, Generation: GFX9, Set: Vega, WaveSize: 64, SharedBytes: 64 << 10, Features: vega20 | XNACK | SRAMECC},
+	{Name: "gfx90a", Machine: 0x3f, Vendor: AMD, Generation: GFX9, Set: CDNA2, WaveSize: 64, SharedBytes: 64 << 10, Features: cdna2},
+	{Name: "gfx942", Machine: 0x4c, Vendor: AMD, Generation: GFX9, Set: CDNA3, WaveSize: 64, SharedBytes: 64 << 10, Features: cdna3},
+	{Name: "gfx950", Machine: 0x4f, Vendor: AMD, Generation: GFX9, Set: CDNA4, WaveSize: 64, SharedBytes: 160 << 10, Features: cdna3},
+	{Name: "gfx1030", Machine: 0x36, Vendor: AMD, Generation: GFX10, Set: RDNA2, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna2},
+	{Name: "gfx1100", Machine: 0x41, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard | PaddedUserSGPRs},
+	{Name: "gfx1101", Machine: 0x46, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard},
+	{Name: "gfx1102", Machine: 0x47, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | TransUseHazard | PaddedUserSGPRs},
+	{Name: "gfx1151", Machine: 0x4a, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | ScalarFloat},
+	{Name: "gfx1200", Machine: 0x48, Vendor: AMD, Generation: GFX12, Set: RDNA4, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna4},
+	{Name: "gfx1201", Machine: 0x4e, Vendor: AMD, Generation: GFX12, Set: RDNA4, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna4},
 
 	// PTX ISA, "Release Notes"; CUDA C++ Programming Guide, "Technical Specifications per Compute Capability".
 	{Name: "sm_75", Vendor: NVIDIA, SM: 75, PTX: 63, WaveSize: 32, SharedBytes: 64 << 10, Features: nvidia},

@@ -40,13 +40,46 @@ func Configure(name string, features []string) (*Chip, error) {
 func (c *Chip) set(feature string, on bool) bool {
 	switch feature {
 	case "wave64", "wavefrontsize64":
-		return on == (c.WaveSize == 64)
+		return c.setWaveSize(on)
 	case "wave32", "wavefrontsize32":
-		return on == (c.WaveSize == 32)
+		return c.setWaveSize(!on)
 	case "cumode": // the only mode before gfx10
+		if c.Generation >= GFX10 {
+			c.switchFeature(CUMode, on)
+		}
 		return c.Vendor == AMD
-	case "xnack": // code for either mode runs in both
-		return !on || c.Has(XNACK)
+	case "xnack":
+		return c.fix(XNACK, on)
+	case "sramecc":
+		return c.fix(SRAMECC, on)
 	}
 	return false
+}
+
+func (c *Chip) setWaveSize(wide bool) bool {
+	size := 32
+	if wide {
+		size = 64
+	}
+	if c.Generation >= GFX10 {
+		c.WaveSize = size
+	}
+	return c.WaveSize == size
+}
+
+// fix settles a mode that the code would otherwise leave open. One that the chip lacks is always off.
+func (c *Chip) fix(mode Features, on bool) bool {
+	if (c.Features|c.Fixed)&mode == 0 {
+		return !on
+	}
+	c.Fixed |= mode
+	c.switchFeature(mode, on)
+	return true
+}
+
+func (c *Chip) switchFeature(f Features, on bool) {
+	c.Features &^= f
+	if on {
+		c.Features |= f
+	}
 }

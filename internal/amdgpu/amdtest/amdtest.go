@@ -10,20 +10,13 @@ import (
 	"github.com/simtc/simtc/internal/testenv"
 )
 
-// Chips returns a chip for each instruction set, with the features that bear on its machine code.
+// Chips returns a chip for each instruction set and wave size, and those whose machine code differs otherwise.
 func Chips() []*target.Chip {
-	chip := func(name, processor string, machine uint8, generation target.Generation, features target.Features) *target.Chip {
-		return &target.Chip{Name: name, Processor: processor, Machine: machine, Vendor: target.AMD,
-			Generation: generation, WaveSize: 64, SharedBytes: 32 << 10, Features: features}
+	var chips []*target.Chip
+	for _, name := range []string{"tahiti", "bonaire", "tonga", "gfx803", "gfx900", "gfx906"} {
+		chips = append(chips, target.Lookup(name))
 	}
-	return []*target.Chip{
-		chip("tahiti", "gfx600", 0x20, target.GFX6, 0),
-		chip("bonaire", "gfx704", 0x26, target.GFX7, target.FlatAddresses),
-		chip("tonga", "gfx802", 0x29, target.GFX8, target.FlatAddresses|target.FixedSGPRs),
-		chip("gfx803", "", 0x2a, target.GFX8, target.FlatAddresses),
-		target.Lookup("gfx900"),
-		chip("gfx906", "", 0x2f, target.GFX9, target.FlatAddresses|target.XNACK|target.SRAMECC|target.FMAMix|target.DotProducts),
-	}
+	return chips
 }
 
 // Run runs an outside program on some input and returns what it prints. It must not complain.

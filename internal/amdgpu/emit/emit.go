@@ -219,7 +219,7 @@ func (e *Emitter) condition(branch *mir.Inst) isa.Op {
 func (e *Emitter) vcczIsSound() bool {
 	var buffer isa.Ranges
 	for i := len(e.insts) - 1; i >= e.blockStart && e.f.Chip.Generation >= target.GFX8; i-- {
-		for _, written := range e.insts[i].Writes(&buffer) {
+		for _, written := range e.insts[i].Writes(e.f.Chip, &buffer) {
 			if written.Overlaps(isa.Range{First: isa.VCC, Count: 2}) {
 				return written.Count == 2
 			}

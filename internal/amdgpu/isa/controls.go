@@ -1,11 +1,9 @@
 package isa
 
-import "github.com/simtc/simtc/internal/target"
-
 // A DPPPattern says from which lane each lane takes source 0. It is the dpp_ctrl field.
 type DPPPattern uint16
 
-// The patterns. Add a distance of 1 to 15 to the first three.
+// The patterns. Add a distance of 1 to 15 to the first three. gfx10 drops those that cross rows.
 const (
 	RowShiftLeft    DPPPattern = 0x100
 	RowShiftRight   DPPPattern = 0x110
@@ -18,6 +16,8 @@ const (
 	RowHalfMirror   DPPPattern = 0x141
 	RowBroadcast15  DPPPattern = 0x142
 	RowBroadcast31  DPPPattern = 0x143
+	RowShare        DPPPattern = 0x150 // plus the lane of the row that all read; from gfx90a
+	RowXor          DPPPattern = 0x160 // plus the bits in which the lanes differ; from gfx10
 )
 
 // QuadPermute returns the pattern in which the lanes of each four read lanes a, b, c and d of it.
@@ -28,17 +28,21 @@ type DPPControl struct {
 	Pattern           DPPPattern
 	RowMask, BankMask uint8 // the rows and banks that are written: 0xf for all
 	ZeroInvalid       bool  // a lane with no source reads zero; otherwise it is not written (bound_ctrl)
+	FetchInactive     bool  // an inactive lane is a source all the same; from gfx10
 }
 
 // Imm packs the control, as it lies in the upper 24 bits of the DPP word.
 func (c DPPControl) Imm() int32 {
-	return int32(c.Pattern) | int32(bit(c.ZeroInvalid))<<11 | int32(c.BankMask)<<16 | int32(c.RowMask)<<20
+	return int32(c.Pattern) | int32(bit(c.FetchInactive))<<10 | int32(bit(c.ZeroInvalid))<<11 | int32(c.BankMask)<<16 | int32(c.RowMask)<<20
 }
 
 // DPPControl unpacks Imm.
 func (in *Inst) DPPControl() DPPControl {
-	return DPPControl{DPPPattern(in.Imm & 0x1ff), uint8(in.Imm >> 20 & 15), uint8(in.Imm >> 16 & 15), in.Imm>>11&1 != 0}
+	return DPPControl{DPPPattern(in.Imm & 0x1ff), uint8(in.Imm >> 20 & 15), uint8(in.Imm >> 16 & 15), in.Imm>>11&1 != 0, in.Imm>>10&1 != 0}
 }
+
+// DPP8FetchInactive, in the Imm of a DPP8 instruction, reads inactive lanes, which otherwise give zero.
+const DPP8FetchInactive = 1 << 24
 
 // A Part is the part of a register that an SDWA instruction reads or writes.
 type Part uint8
@@ -85,54 +89,13 @@ func (in *Inst) SDWAControl() SDWAControl {
 		[2]bool{n>>16&1 != 0, n>>17&1 != 0}}
 }
 
-// A Counter counts a wave's unfinished operations of some kinds.
-type Counter uint8
-
-// The counters.
-const (
-	VMCount   Counter = iota // vector memory
-	ExpCount                 // exports, GDS, and on gfx6 the data of stores
-	LGKMCount                // LDS, GDS, scalar memory and messages
-	NumCounters
-)
-
-// Waits is the operand of s_waitcnt: for each counter, the value that it must fall to.
-type Waits [NumCounters]uint8
-
-// NoWait stands in Waits for a counter that is not waited for.
-const NoWait = 0xff
-
-// CounterLimits returns the greatest value of each counter. To wait for it is not to wait.
-func CounterLimits(chip *target.Chip) Waits {
-	if chip.Generation < target.GFX9 {
-		return Waits{15, 7, 15}
-	}
-	return Waits{63, 7, 15}
-}
-
-// Imm packs the operand.
-func (w Waits) Imm(chip *target.Chip) int32 {
-	limits := CounterLimits(chip)
-	count := func(c Counter) int32 { return int32(min(w[c], limits[c])) }
-	return count(VMCount)&15 | count(VMCount)>>4<<14 | count(ExpCount)<<4 | count(LGKMCount)<<8
-}
-
-// Waits unpacks the Imm of an s_waitcnt.
-func (in *Inst) Waits(chip *target.Chip) Waits {
-	w := Waits{uint8(in.Imm&15 | in.Imm>>14&3<<4), uint8(in.Imm >> 4), uint8(in.Imm >> 8)}
-	for c, limit := range CounterLimits(chip) {
-		if w[c] &= limit; w[c] == limit {
-			w[c] = NoWait
-		}
-	}
-	return w
-}
-
 // The hardware registers of s_getreg and s_setreg.
 const (
-	ModeRegister        = 1
-	TrapStatusRegister  = 3
-	MemoryBasesRegister = 15
+	ModeRegister          = 1
+	TrapStatusRegister    = 3
+	MemoryBasesRegister   = 15
+	FlatScratchLoRegister = 20 // gfx10
+	FlatScratchHiRegister = 21
 )
 
 // HardwareField returns the Imm with which s_getreg and s_setreg reach some bits of a hardware register.

@@ -28,7 +28,7 @@ func NewDecoder(chip *target.Chip) *Decoder {
 }
 
 func opcodeSpace(f Format) Format {
-	if f.IsVALU() {
+	if f.IsShort() {
 		return VOP3
 	}
 	return f

@@ -89,7 +89,7 @@ var (
 	}
 	vop3p = layout{
 		format: VOP3P, bytes: 8, prefix: 0xd3800000, mask: 0xff800000, opcode: field{shift: 16, width: 7},
-		firstOpcode: 896, dst: field{shift: 0, width: 8},
+		dst:   field{shift: 0, width: 8},
 		src:   [4]field{{shift: 32, width: 9}, {shift: 41, width: 9}, {shift: 50, width: 9}},
 		flags: []flag{{negs, 61}, {abses, 8}, {Clamp, 15}, {opSels, 11}, {OpSelHi0 | OpSelHi1, 59}, {OpSelHi2, 14}},
 	}

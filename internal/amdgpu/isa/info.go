@@ -14,20 +14,21 @@ type Info struct {
 	Src        [4]Slot
 	Swapped    Op // gives the same result with sources 0 and 1 exchanged; Invalid if nothing does
 
-	opcodes opcodes
-	needs   target.Features
+	opcodes  opcodes
+	spelling uint16 // the index of its first entry in spellings
+	needs    target.Features
 }
 
-// opcodes holds, for each generation from gfx6, has|opcode, or zero.
-type opcodes [4]uint16
+// opcodes holds, for each instruction set, has|opcode, or zero.
+type opcodes [target.NumInstructionSets]uint16
 
 const has = 1 << 15
 
-// A spelling is the mnemonic of an instruction in a generation that does not use Info.Name.
+// A spelling is the mnemonic of an instruction in the instruction sets that do not use Info.Name.
 type spelling struct {
-	op         Op
-	generation target.Generation
-	name       string
+	op   Op
+	sets uint16
+	name string
 }
 
 // Info returns the instruction's row, which must not be changed.
@@ -39,16 +40,18 @@ func (op Op) Is(t Traits) bool { return infos[op].Traits&t != 0 }
 // On reports whether the chip has the instruction.
 func (op Op) On(chip *target.Chip) bool {
 	info := op.Info()
-	column := int(chip.Generation - target.GFX6)
-	return column < len(info.opcodes) && info.opcodes[column] != 0 && chip.Has(info.needs)
+	return info.opcodes[chip.Set] != 0 && chip.Has(info.needs)
 }
 
 func (op Op) String() string { return infos[op].Name }
 
 // Mnemonic returns the name of the instruction on a chip.
 func (op Op) Mnemonic(chip *target.Chip) string {
-	for i := range spellings {
-		if s := &spellings[i]; s.op == op && s.generation == chip.Generation {
+	for _, s := range spellings[op.Info().spelling:] {
+		if s.op != op {
+			break
+		}
+		if s.sets>>chip.Set&1 != 0 {
 			return s.name
 		}
 	}
@@ -56,7 +59,7 @@ func (op Op) Mnemonic(chip *target.Chip) string {
 }
 
 func (info *Info) opcode(chip *target.Chip) uint32 {
-	return uint32(info.opcodes[chip.Generation-target.GFX6] &^ has)
+	return uint32(info.opcodes[chip.Set] &^ has)
 }
 
 // A Format is a family of instructions that share an encoding. That of a vector ALU instruction is the
@@ -77,6 +80,8 @@ const (
 	VOPC
 	VOP3
 	VOP3P
+	WMMA
+	MFMA
 	DS
 	FLAT
 	GLOBAL
@@ -89,7 +94,7 @@ const (
 func (f Format) IsSALU() bool { return f <= SOPP }
 
 // IsVALU reports whether the vector ALU runs the format.
-func (f Format) IsVALU() bool { return VOP1 <= f && f <= VOP3P }
+func (f Format) IsVALU() bool { return VOP1 <= f && f <= MFMA }
 
 // IsShort reports whether the format is one of the vector ALU's four-byte ones.
 func (f Format) IsShort() bool { return VOP1 <= f && f <= VOPC }
@@ -100,8 +105,27 @@ func (f Format) IsVMEM() bool { return f >= FLAT }
 // A Slot describes one operand of an instruction. It is zero if there is no such operand.
 type Slot struct {
 	Type   Type
-	Dwords uint8 // but see Inst.SrcDwords for the address of a GLOBAL or MUBUF instruction
+	Dwords uint8 // the most on any chip: see Width, and Inst.SrcDwords for an address
 	Class  Class
+}
+
+// Width returns the number of registers in the operand on a chip.
+func (s Slot) Width(chip *target.Chip) uint8 {
+	switch s.Type {
+	case Mask:
+		return uint8(chip.MaskDwords())
+	case Factor, Sums, HalfSums:
+		// gfx11 repeats a factor in every 16 lanes, and gives a 16-bit sum a whole register.
+		n := s.Dwords
+		if chip.Generation >= target.GFX12 && s.Type != Sums {
+			n /= 2
+		}
+		if chip.WaveSize == 64 && (chip.Generation >= target.GFX12 || s.Type != Factor) {
+			n /= 2
+		}
+		return max(n, 1)
+	}
+	return s.Dwords
 }
 
 // A Type says how an instruction reads an operand, and so what a constant there means.
@@ -114,12 +138,16 @@ const (
 	I32
 	I64
 	PackedI16
-	Mask  // a bit for each lane
-	Tuple // three registers or more
+	Mask     // a bit for each lane
+	Tuple    // three registers or more, or a matrix of mfma
+	Factor   // A or B of wmma
+	Sums     // C or D of wmma
+	HalfSums // likewise, with 16-bit elements
 	F16
 	F32
 	F64
 	PackedF16
+	PackedF32 // a constant is one float, in the low register
 )
 
 // IsFloat reports whether the type holds floating-point numbers.
@@ -134,13 +162,14 @@ const (
 	SGPR              // also vcc, m0, exec and the like
 	Inline            // an inline constant or a read-only register
 	LiteralOnly       // Literal
+	AGPR              // with target.AccRegisters, the data and the result of a memory instruction can also be these
 
 	Scalar = SGPR | Inline | LiteralOnly
 	Any    = VGPR | Scalar
 )
 
 // Traits is a set of facts about an instruction.
-type Traits uint32
+type Traits uint64
 
 // The traits.
 const (
@@ -159,7 +188,10 @@ const (
 	Atomic
 	TwoOffsets // Imm is offset0|offset1<<8
 
-	HasImm // a scalar ALU instruction that uses Imm
+	ComparesFirst // a DS instruction whose data change places in the encoding from gfx11
+
+	HasImm // an ALU instruction that uses Imm
+	Awaits // waits for counters: see Inst.Waits
 	Branch // Imm is the target
 	Call
 	Ends // control never reaches the next instruction
@@ -170,6 +202,12 @@ const (
 	SelectsHalves // a VOP3 instruction that takes OpSel
 	Mixes         // a source is an f32, or with OpSelHi the f16 that OpSel picks
 	ShortOnly     // has no VOP3 form
+	PicksByte     // an 8-bit float conversion: see Inst.Byte
+	ChoosesSigns  // Neg0 and Neg1 make the elements of those sources signed
+
+	Permutes   // a v_permlane
+	Dot        // a dot product
+	Multiplies // a matrix product: see Op.Matrix
 
 	Transcendental
 	QuarterRate

@@ -17,12 +17,14 @@ const (
 	VCC           Operand = 106
 	VCCHi         Operand = 107
 	M0            Operand = 124
+	Null          Operand = 125 // from gfx10: reads as zero, and drops what is written
 	Exec          Operand = 126
 	ExecHi        Operand = 127
 	SharedBase    Operand = 235
 	PrivateBase   Operand = 237
 	Literal       Operand = 255 // the constant in Inst.Literal
 	V0            Operand = 256
+	A0            Operand = 512    // the accumulation registers
 	Off           Operand = 0xffff // an optional operand that is left out
 )
 
@@ -39,6 +41,9 @@ const (
 //	MUBUF   address or Off, resource, scalar offset, data
 //
 // An atomic that returns the old value has a Dst and the GLC modifier; otherwise its Dst is Off.
+//
+// An instruction keeps its gfx9 meaning everywhere: ds_cmpst has the value to compare with first, and a
+// buffer instruction's scalar offset may be Zero. From gfx10 the Dst of v_cmpx is Exec.
 type Inst struct {
 	Op      Op
 	Dst     Operand
@@ -46,7 +51,7 @@ type Inst struct {
 	Src     [4]Operand
 	Mods    Mods
 	Literal uint32
-	Imm     int32 // a byte offset, a 16-bit immediate, offset0|offset1<<8, a branch target or a DPP or SDWA control
+	Imm     int32 // a byte offset, a 16-bit immediate, offset0|offset1<<8, a branch target or a control of DPP, SDWA or mfma
 }
 
 // Mods is a set of modifiers.
@@ -70,7 +75,8 @@ const (
 	SDWA   // Imm holds the selections
 	Addr64 // MUBUF before gfx8: the address registers hold a 64-bit address
 
-	// OpSel0<<i takes the high half of source i (VOP3P: for the low half of the result).
+	// OpSel0<<i takes the high half of source i (VOP3P: for the low half of the result). With
+	// target.HalfRegisters any 16-bit operand can have it.
 	OpSel0
 	OpSel1
 	OpSel2
@@ -84,8 +90,36 @@ const (
 
 	Mul2
 	Mul4
+
+	DPP8 // Imm holds, in three bits each, the lane that each of eight reads
+	Dual // the instruction and the next are one VOPD instruction
+
 	Div2 = Mul2 | Mul4
 
 	// A packed instruction negates low halves with Neg0<<i and high halves with NegHi0<<i.
 	NegHi0 = Abs0
+
+	// A v_permlane can read inactive lanes, or take zero from them; otherwise their readers are not written.
+	FetchInactive = OpSel0
+	ZeroInactive  = OpSel1
+)
+
+// More modifiers of memory instructions. They share bits with those that only the vector ALU has.
+const (
+	DLC = OpSel0 // gfx10 and gfx11
+
+	// gfx942's names for the cache policy. SC0 also makes an atomic return.
+	SC0 = GLC
+	NT  = SLC
+	SC1 = DLC
+
+	// gfx12 has a temporal hint, whose bits are GLC, SLC and DLC, and a scope, which is the compute unit unless given.
+	NonTemporal       = GLC // of a load or a store
+	NonTemporalAtomic = SLC
+	ScopeEngine       = OpSelHi0
+	ScopeDevice       = OpSelHi1
+	ScopeSystem       = ScopeEngine | ScopeDevice
+
+	// OnlyGlobal promises that a FLAT instruction does not reach LDS. It is not encoded.
+	OnlyGlobal = OpSelHi2
 )

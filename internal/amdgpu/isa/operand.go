@@ -17,22 +17,27 @@ const (
 	ExecZ        Operand = 252
 	SCC          Operand = 253
 
-	NumOperands = 512 // all but Off are below it
+	TTMP0 Operand = 108 // the trap handler's registers, from gfx9
 
-	trapTemporary Operand = 108
-	lastInteger   Operand = 208
-	firstFloat    Operand = 240
-	inverseTwoPi  Operand = 248
+	NumOperands = 512 // all but the accumulation registers and Off are below it
+	EndOfAGPRs  = 768
+
+	lastInteger  Operand = 208
+	firstFloat   Operand = 240
+	inverseTwoPi Operand = 248
 )
 
 // IsVGPR reports whether the operand is a vector register.
 func (o Operand) IsVGPR() bool { return V0 <= o && o < NumOperands }
 
+// IsAGPR reports whether the operand is an accumulation register.
+func (o Operand) IsAGPR() bool { return A0 <= o && o < EndOfAGPRs }
+
 // IsSGPR reports whether the operand is a scalar register that can be written: vcc, m0 and exec are.
 func (o Operand) IsSGPR() bool { return o <= ExecHi }
 
-// IsRegister reports whether the operand is a scalar or a vector register.
-func (o Operand) IsRegister() bool { return o.IsSGPR() || o.IsVGPR() }
+// IsRegister reports whether the operand is a register of any kind that holds a value, as Null does not.
+func (o Operand) IsRegister() bool { return o.IsSGPR() && o != Null || V0 <= o && o < EndOfAGPRs }
 
 // IsInline reports whether the operand is an inline constant.
 func (o Operand) IsInline() bool {
@@ -46,6 +51,8 @@ func (o Operand) Class() Class {
 		return VGPR
 	case o.IsSGPR():
 		return SGPR
+	case o.IsAGPR():
+		return AGPR
 	case o == Literal:
 		return LiteralOnly
 	case o.IsInline(), SharedBase <= o && o <= PrivateLimit, VCCZ <= o && o <= SCC:
@@ -88,7 +95,7 @@ func Constant(chip *target.Chip, bits uint64, typ Type) (o Operand, inline bool)
 	switch typ {
 	case I16, F16:
 		n, bits = int64(int16(bits)), uint64(uint16(bits))
-	case I32, F32, PackedI16, PackedF16:
+	case I32, F32, PackedI16, PackedF16, PackedF32:
 		n, bits = int64(int32(bits)), uint64(uint32(bits))
 	}
 	if -16 <= n && n <= 64 {

@@ -80,7 +80,7 @@ func TestReadsAndWrites(t *testing.T) {
 		{Inst{Op: GlobalLoadDword, Dst: V0, Src: src{V0, 2}}, []Range{{V0, 1}, {2, 2}, exec}, []Range{{V0, 1}}},
 	} {
 		var a, b Ranges
-		if reads, writes := c.in.Reads(chip, &a), c.in.Writes(&b); !slices.Equal(reads, c.reads) || !slices.Equal(writes, c.writes) {
+		if reads, writes := c.in.Reads(chip, &a), c.in.Writes(chip, &b); !slices.Equal(reads, c.reads) || !slices.Equal(writes, c.writes) {
 			t.Errorf("%s reads %v and writes %v, want %v and %v", c.in.Op, reads, writes, c.reads, c.writes)
 		}
 	}

@@ -89,8 +89,8 @@ func (p *printer) operand(o Operand, slot Slot) {
 		p.registers("v", int(o-V0), slot.Dwords)
 	case int(o) < NumSGPRs(p.chip):
 		p.registers("s", int(o), slot.Dwords)
-	case trapTemporary <= o && o < M0:
-		p.registers("ttmp", int(o-trapTemporary), slot.Dwords)
+	case TTMP0 <= o && o < M0:
+		p.registers("ttmp", int(o-TTMP0), slot.Dwords)
 	case o == Literal:
 		p.literal(slot)
 	case o == inverseTwoPi && slot.Dwords == 2:

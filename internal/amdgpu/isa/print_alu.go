@@ -40,7 +40,7 @@ func (p *printer) hardwareField(imm int) {
 
 func (p *printer) waits() {
 	waits := p.in.Waits(p.chip)
-	if waits == (Waits{NoWait, NoWait, NoWait}) {
+	if waits == NoWaits() {
 		waits = CounterLimits(p.chip)
 	}
 	for c, name := range [...]string{" vmcnt(", " expcnt(", " lgkmcnt("} {

@@ -88,7 +88,7 @@ func (s sampler) vectorControls(in *Inst) {
 	switch s.IntN(5) {
 	case 0:
 		in.Mods |= DPP
-		in.Imm = DPPControl{DPPPattern(pick(s, 0, 0xc0) + s.IntN(0x84)), uint8(s.IntN(16)), uint8(s.IntN(16)), s.IntN(2) == 0}.Imm()
+		in.Imm = DPPControl{DPPPattern(pick(s, 0, 0xc0) + s.IntN(0x84)), uint8(s.IntN(16)), uint8(s.IntN(16)), s.IntN(2) == 0, false}.Imm()
 	case 1:
 		var c SDWAControl
 		if in.Op.Info().Format != VOPC {

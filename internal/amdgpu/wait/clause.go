@@ -31,7 +31,7 @@ func (w *Inserter) joinClause(in *isa.Inst) (safe bool) {
 		c.end()
 		return true
 	}
-	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(&w.writes)
+	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(w.chip, &w.writes)
 	continues := c.kind == kind
 	if continues {
 		storesAfterLoad := in.Op.Is(isa.Store|isa.Atomic) && c.writes != registerSet{}

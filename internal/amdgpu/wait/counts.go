@@ -21,9 +21,7 @@ type edit struct {
 }
 
 func (e edit) apply(code []isa.Inst, chip *target.Chip) []isa.Inst {
-	if e.waits != noWaits {
-		code = append(code, isa.Inst{Op: isa.SWaitcnt, Imm: e.waits.Imm(chip)})
-	}
+	code = e.waits.Append(code, chip)
 	if e.refreshVCCZ {
 		code = append(code, isa.Inst{Op: isa.SMovB64, Dst: isa.VCC, Src: [4]isa.Operand{isa.VCC}})
 	}
@@ -62,8 +60,8 @@ func (w *Inserter) visit(b int) {
 	}
 	for i := range insts {
 		in := &insts[i]
-		if in.Op == isa.SWaitcnt {
-			requested = strongest(requested, in.Waits(w.chip))
+		if isRequest(in) {
+			requested = strongest(requested, w.requested(in))
 			continue
 		}
 		e := edit{int32(i), w.needs(in, requested), w.testsStaleVCCZ(in)}

@@ -8,6 +8,30 @@ import (
 // This file says what each instruction waits for and what it starts. The source is "Data Dependency
 // Resolution" in the ISA manuals, unless another is named.
 
+func isRequest(in *isa.Inst) bool { return in.Op == isa.Await || in.Op.Is(isa.Awaits) }
+
+// requested returns the counters that a request waits for.
+func (w *Inserter) requested(in *isa.Inst) isa.Waits {
+	if in.Op != isa.Await {
+		return in.Waits(w.chip)
+	}
+	waits := noWaits
+	for i, c := range [...]isa.Counter{isa.VMCount, w.orElse(isa.StoreCount, isa.VMCount), isa.LGKMCount, w.orElse(isa.ScalarCount, isa.LGKMCount)} {
+		if in.Imm>>i&1 != 0 {
+			waits[c] = 0
+		}
+	}
+	return waits
+}
+
+// orElse returns a counter, or on a chip that lacks it the one that does its work.
+func (w *Inserter) orElse(c, otherwise isa.Counter) isa.Counter {
+	if w.board.limits[c] == 0 {
+		return otherwise
+	}
+	return c
+}
+
 // needs adds to waits what must have finished before an instruction.
 func (w *Inserter) needs(in *isa.Inst, waits isa.Waits) isa.Waits {
 	switch {
@@ -28,7 +52,7 @@ func (w *Inserter) registerNeeds(in *isa.Inst, waits isa.Waits) isa.Waits {
 	if !vm && !lgkm && !exp {
 		return waits
 	}
-	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(&w.writes)
+	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(w.chip, &w.writes)
 	need := func(c isa.Counter, ranges []isa.Range) { waits[c] = min(waits[c], s.release(c, ranges)) }
 	if vm {
 		need(isa.VMCount, reads)

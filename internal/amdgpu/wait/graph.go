@@ -43,7 +43,7 @@ func (g *graph) build(f *asm.Func) {
 
 // isEmpty reports whether a block has only requests to wait, which may all be dropped.
 func isEmpty(block asm.Block) bool {
-	return !slices.ContainsFunc(block.Insts, func(in isa.Inst) bool { return in.Op != isa.SWaitcnt })
+	return !slices.ContainsFunc(block.Insts, func(in isa.Inst) bool { return !isRequest(&in) })
 }
 
 func (g *graph) addEdge(from, to, skipped int) {

@@ -116,15 +116,15 @@ func valuWritesScalarSource(first *isa.Inst, p *probe) bool {
 }
 
 func valuWritesLaneSelect(first *isa.Inst, p *probe) bool {
-	return isVALU(first) && writes(first, isa.Range{First: p.second.Src[1], Count: 1})
+	return isVALU(first) && p.writes(first, isa.Range{First: p.second.Src[1], Count: 1})
 }
 
-func valuWritesVCC(first *isa.Inst, _ *probe) bool {
-	return isVALU(first) && writes(first, isa.Range{First: isa.VCC, Count: 2})
+func valuWritesVCC(first *isa.Inst, p *probe) bool {
+	return isVALU(first) && p.writes(first, isa.Range{First: isa.VCC, Count: 2})
 }
 
-func valuWritesExec(first *isa.Inst, _ *probe) bool {
-	return isVALU(first) && writes(first, isa.Range{First: isa.Exec, Count: 2})
+func valuWritesExec(first *isa.Inst, p *probe) bool {
+	return isVALU(first) && p.writes(first, isa.Range{First: isa.Exec, Count: 2})
 }
 
 func writesVectorSource(first *isa.Inst, p *probe) bool {
@@ -137,11 +137,11 @@ func storesWideResult(first *isa.Inst, p *probe) bool {
 		return false
 	}
 	data := storedData(first)
-	return data.Count > 2 && writes(p.second, data)
+	return data.Count > 2 && p.writes(p.second, data)
 }
 
-func saluWritesM0(first *isa.Inst, _ *probe) bool {
-	return isSALU(first) && writes(first, isa.Range{First: isa.M0, Count: 1})
+func saluWritesM0(first *isa.Inst, p *probe) bool {
+	return isSALU(first) && p.writes(first, isa.Range{First: isa.M0, Count: 1})
 }
 
 func saluWritesSource(first *isa.Inst, p *probe) bool {
@@ -160,12 +160,12 @@ func setsSameRegister(first *isa.Inst, p *probe) bool {
 // valuWritesLiveScalar leaves out vcc and the address jumped to, which the other side does not read.
 func valuWritesLiveScalar(first *isa.Inst, p *probe) bool {
 	var buf isa.Ranges
-	return valuWritesScalar(first) && slices.ContainsFunc(first.Writes(&buf), func(r isa.Range) bool {
+	return valuWritesScalar(first) && slices.ContainsFunc(first.Writes(p.chip, &buf), func(r isa.Range) bool {
 		return r.First.IsSGPR() && r.First&^1 != isa.VCC && r.First&^1 != p.second.Src[0]
 	})
 }
 
-func writes(in *isa.Inst, registers isa.Range) bool {
+func (p *probe) writes(in *isa.Inst, registers isa.Range) bool {
 	var buf isa.Ranges
-	return slices.ContainsFunc(in.Writes(&buf), registers.Overlaps)
+	return slices.ContainsFunc(in.Writes(p.chip, &buf), registers.Overlaps)
 }

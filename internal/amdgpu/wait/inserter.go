@@ -70,7 +70,7 @@ func (w *Inserter) rewrite() {
 				code, edits = edits[0].apply(code, w.chip), edits[1:]
 				w.clause.end()
 			}
-			if i == len(insts) || insts[i].Op == isa.SWaitcnt {
+			if i == len(insts) || isRequest(&insts[i]) {
 				continue
 			}
 			if nops := w.separation(code[start:], &insts[i]); nops > 0 {

@@ -18,7 +18,7 @@ type probe struct {
 func (p *probe) feeds(first *isa.Inst, class isa.Class) bool {
 	var buf isa.Ranges
 	for _, r := range p.second.Reads(p.chip, &buf) {
-		if r.First.Class() == class && writes(first, r) {
+		if r.First.Class() == class && p.writes(first, r) {
 			return true
 		}
 	}
@@ -57,7 +57,7 @@ func (w *Inserter) lookBack(b int, insts []isa.Inst, rewritten bool, states int)
 			return states
 		case in.Op == isa.SNop:
 			states -= int(in.Imm&7) + 1
-		case in.Op != isa.SWaitcnt || rewritten: // a request may yet be dropped
+		case !isRequest(in) || rewritten: // a request may yet be dropped
 			states--
 		}
 		if states <= 0 {

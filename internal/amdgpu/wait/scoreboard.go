@@ -23,7 +23,7 @@ type hold struct {
 }
 
 // flags is a set of things that may be so.
-type flags uint8
+type flags uint16
 
 const (
 	outstanding flags = 1 << (iota * isa.NumCounters) // << counter: an operation is unfinished
@@ -38,7 +38,7 @@ type pendingRegister struct {
 	later    uint8 // at least this many operations of the counter have issued since
 }
 
-var noWaits = isa.Waits{isa.NoWait, isa.NoWait, isa.NoWait}
+var noWaits = isa.NoWaits()
 
 func strongest(a, b isa.Waits) isa.Waits {
 	for c := range a {

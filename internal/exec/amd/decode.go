@@ -62,7 +62,7 @@ func (m *machine) compile(in *inst) error {
 		return err
 	}
 	var reads, writes isa.Ranges
-	in.reads, in.writes = slices.Clone(in.Reads(m.chip, &reads)), slices.Clone(in.Writes(&writes))
+	in.reads, in.writes = slices.Clone(in.Reads(m.chip, &reads)), slices.Clone(in.Writes(m.chip, &writes))
 	if err := m.checkRegisters(slices.Concat(in.reads, in.writes)); err != nil {
 		return err
 	}

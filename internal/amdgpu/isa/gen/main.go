@@ -3,11 +3,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/format"
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +24,7 @@ func main() {
 		check(err)
 		t.addFile(string(text))
 	}
-	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings))
+	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings, &t.matrices))
 	check(err)
 	check(os.WriteFile("table_gen.go", source, 0o644))
 }
@@ -52,12 +54,23 @@ var infos = [NumOps]Info{
 }
 
 var spellings = [...]spelling{
+	{},
+	%s
+}
+
+var matrices = [...]Matrix{
 	%s
 }
 `
 
-// tables collects the three parts of the output.
-type tables struct{ constants, infos, spellings bytes.Buffer }
+// sets names the columns, in the order of target's instruction sets.
+var sets = []string{"gfx6", "gfx7", "gfx8", "gfx9", "gfx90a", "gfx942", "gfx950", "gfx10", "gfx11", "gfx12"}
+
+// tables collects the parts of the output.
+type tables struct {
+	constants, infos, spellings, matrices bytes.Buffer
+	numSpellings                          int
+}
 
 func (t *tables) addFile(text string) {
 	var header []string
@@ -94,12 +107,14 @@ func (t *tables) addRow(form string, generations, fields []string) {
 		fmt.Fprintf(&t.infos, ", Traits: %s", strings.Join(traits, "|"))
 	}
 
-	opcodes := slices.Clone(fields[3 : 3+len(generations)])
-	for i, opcode := range opcodes {
-		if opcode == "-" {
-			opcodes[i] = "0"
-		} else {
-			opcodes[i] = "has|" + opcode
+	if slices.Contains(words, "Multiplies") {
+		t.addMatrix(op, fields[0])
+	}
+
+	opcodes := slices.Repeat([]string{"0"}, len(sets))
+	for i, generation := range generations {
+		if opcode := fields[3+i]; opcode != "-" {
+			opcodes[slices.Index(sets, generation)] = "has|" + opcode
 		}
 	}
 	fmt.Fprintf(&t.infos, ", opcodes: opcodes{%s}},\n", strings.Join(opcodes, ", "))
@@ -107,6 +122,7 @@ func (t *tables) addRow(form string, generations, fields []string) {
 
 // addWords acts on the words of the last column that are not traits, and returns those that are.
 func (t *tables) addWords(op string, words []string) (traits []string) {
+	before := t.numSpellings
 	for _, word := range words {
 		switch key, value, isPair := strings.Cut(word, "="); {
 		case key == "IgnoresExec":
@@ -117,14 +133,29 @@ func (t *tables) addWords(op string, words []string) (traits []string) {
 		case key == "needs":
 			fmt.Fprintf(&t.infos, ", needs: target.%s", value)
 		case isPair:
+			mask := 0
 			for generation := range strings.SplitSeq(key, ",") {
-				fmt.Fprintf(&t.spellings, "{%s, target.%s, %q},\n", op, strings.ToUpper(generation), value)
+				mask |= 1 << slices.Index(sets, generation)
 			}
+			fmt.Fprintf(&t.spellings, "{%s, %#x, %q},\n", op, mask, value)
+			t.numSpellings++
 		default:
 			traits = append(traits, word)
 		}
 	}
+	if t.numSpellings > before {
+		fmt.Fprintf(&t.infos, ", spelling: %d", before+1)
+	}
 	return traits
+}
+
+var matrixName = regexp.MustCompile(`^v_\w+?_(\w+)_(\d+)x(\d+)x(\d+)_(?:(\d+)b_)?([a-z0-9]+)(?:_(\w+))?$`)
+
+// addMatrix reads the shape of a matrix instruction from its name.
+func (t *tables) addMatrix(op, name string) {
+	m := matrixName.FindStringSubmatch(name)
+	fmt.Fprintf(&t.matrices, "{%s, %s, %s, %s, %s, Element%s, Element%s, Element%s},\n", op, m[2], m[3], m[4], cmp.Or(m[5], "1"),
+		strings.ToUpper(m[6]), strings.ToUpper(cmp.Or(m[7], m[6])), strings.ToUpper(m[1]))
 }
 
 // defaults returns what may stand in the operands of a format, and whether it works lane by lane.
@@ -136,15 +167,20 @@ func defaults(form string) (result, source string, vector bool) {
 		return "SGPR", "SGPR", false
 	case strings.HasPrefix(form, "VOP"):
 		return "VGPR", "Any", true
+	case form == "MFMA":
+		return "VGPR | AGPR", "VGPR | AGPR | Inline", true
+	case form == "WMMA":
+		return "VGPR", "VGPR | Inline", true
 	}
 	return "VGPR", "VGPR", true
 }
 
 var (
-	classes = map[string]string{"v": "VGPR", "s": "SGPR", "c": "Scalar", "k": "LiteralOnly"}
+	classes = map[string]string{"v": "VGPR", "a": "AGPR", "s": "SGPR", "c": "Scalar", "k": "LiteralOnly"}
 	types   = map[string]string{
 		"i16": "I16, 1", "i32": "I32, 1", "i64": "I64, 2", "f16": "F16, 1", "f32": "F32, 1", "f64": "F64, 2",
-		"2xi16": "PackedI16, 1", "2xf16": "PackedF16, 1",
+		"2xi16": "PackedI16, 1", "2xf16": "PackedF16, 1", "2xf32": "PackedF32, 2",
+		"m2": "Factor, 2", "m4": "Factor, 4", "m8": "Factor, 8", "sums": "Sums, 8", "halves": "HalfSums, 8",
 	}
 )
 
