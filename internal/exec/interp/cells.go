@@ -91,7 +91,7 @@ func (m *machine) layout(t ir.Type) []cell {
 
 func (m *machine) newRows(n int) []row {
 	if m.rows += n; m.rows > maxRows {
-		exec.Fail(exec.WholeWave, "the values of the functions in progress need more than %d GiB", maxRows*len(row{})*8>>30)
+		exec.Fail(exec.WholeWave, "the values of the functions in progress need more than %d GiB", maxRows*len(row{})>>27)
 	}
 	return make([]row, n)
 }
