@@ -1,0 +1,126 @@
+package randkernel
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+)
+
+// In these, $0 to $2 have the type of the result, $K is a constant of it, and $M masks a shift count.
+var integerOperations = []string{
+	"$r = add $T $0, $1", "$r = add $T $0, $1", "$r = sub $T $0, $1", "$r = sub $T $1, $0", "$r = mul $T $0, $1",
+	"$r = and $T $0, $1", "$r = or $T $0, $1", "$r = xor $T $0, $1", "$r = xor $T $0, $ONES",
+	"$r.n = and $T $1, $M; $r = {shl|lshr|ashr} $T $0, $r.n",
+	"$r = {shl|lshr|ashr} $T $0, $N",
+	"$r.a = {shl|lshr|ashr} $T $0, $N; $r = {shl|lshr|ashr} $T $r.a, $N",
+	"$r.a = {shl|lshr|ashr} $T $0, $N; $r = {and|or|add|xor} $T $r.a, $1",
+	"$r.a = {add|and|or|xor|mul} $T $0, $1; $r = {add|sub|and|or|xor} $T $r.a, $2",
+	"$r.a = {add|and|or|xor} $T $0, $1; $r = {shl|lshr|ashr} $T $r.a, $N",
+	"$r.a = and $T $0, $K; $r.b = and $T $1, $K; $r = {mul|add|or|sub} $T $r.a, $r.b",
+	"$r.a = {lshr|ashr} $T $0, $N; $r.b = {lshr|ashr} $T $1, $N; $r.c = mul $T $r.a, $r.b; $r = add $T $r.c, $2",
+	"$r.n = xor $T $0, $ONES; $r.a = and $T $0, $1; $r.b = and $T $r.n, $2; $r = or $T $r.a, $r.b",
+	"$r.a = xor $T $1, $2; $r.b = and $T $r.a, $0; $r = xor $T $r.b, $2",
+	"$r = call $T @llvm.{smin|smax|umin|umax}.$S($T $0, $T $1)",
+	"$r.a = call $T @llvm.{smin|smax|umin|umax}.$S($T $0, $T $1); $r = call $T @llvm.{smin|smax|umin|umax}.$S($T $r.a, $T $2)",
+	"$r.c = icmp {eq|ne|slt|sge|ugt|ule} $T $0, $1; $r = select $C $r.c, $T $0, $T {$1|$2}",
+}
+
+var widerIntegerOperations = []string{
+	"$r.z = icmp eq $T $1, $Z; $r.d = select $C $r.z, $T $ONE, $T $1; $r = {udiv|urem} $T $0, $r.d",
+	"$r.a = add $T $1, $ONE; $r.z = icmp ule $T $r.a, $ONE; $r.d = select $C $r.z, $T $ONE, $T $1; $r = {sdiv|srem} $T $0, $r.d",
+	"$r = {udiv|urem|sdiv|srem} $T $0, $D",
+	"$r.a = lshr $T $0, $N; $r.b = lshr $T $1, $N; $r.d = or $T $r.b, $ONE; $r = {udiv|urem} $T $r.a, $r.d",
+	"$r.a = lshr $T $0, $ONE; $r.b = lshr $T $1, $ONE; $r = {add nuw|sub nsw} $T $r.a, $r.b",
+	"$r = call $T @llvm.{sadd|uadd|ssub|usub}.sat.$S($T $0, $T $1)",
+	"$r = call $T @llvm.{ctlz|cttz|abs}.$S($T $0, i1 false)",
+	"$r = call $T @llvm.{ctpop|bitreverse}.$S($T $0)",
+	"$r = call $T @llvm.{fshl|fshr}.$S($T $0, $T {$0|$1}, $T $2)",
+	"$r.c = icmp {eq|ne|slt|sgt|ult|uge} $T $1, $2; $r.e = {zext|sext} $C $r.c to $T; $r = {add|sub|and|or} $T $0, $r.e",
+	"$r.p = call [$T, $C] @llvm.{sadd|uadd|ssub|usub|smul|umul}.with.overflow.$S($T $0, $T $1); $r.a = extractvalue [$T, $C] $r.p, 0; " +
+		"$r.c = extractvalue [$T, $C] $r.p, 1; $r = select $C $r.c, $T $2, $T $r.a",
+}
+
+// Which NaN comes out is not defined, nor which zero from minnum and maxnum.
+var floatOperations = []string{
+	"$r = {fadd|fsub|fmul} $T $0, $1", "$r = {fadd|fsub|fmul} $T $1, $0", "$r = fdiv $T $0, $1", "$r = fneg $T $0",
+	"$r.a = fmul $T $0, $1; $r = {fadd|fsub} $T $r.a, $2",
+	"$r.a = call $T @llvm.fabs.$S($T $0); $r.b = fneg $T {$r.a|$1}; $r = {fadd|fsub|fmul} $T $r.b, {$r.a|$2}",
+	"$r.a = {fadd|fsub|fmul} $T $0, $1; $r = fneg $T $r.a",
+	"$r = call $T @llvm.{fabs|floor|ceil|trunc|rint|round|sqrt|canonicalize}.$S($T $0)",
+	"$r = call $T @llvm.fma.$S($T $0, $T $1, $T $2)",
+	"$r = call $T @llvm.{minimum|maximum}.$S($T $0, $T $1)",
+	"$r.a = call $T @llvm.{minnum|maxnum}.$S($T $0, $T $1); $r = fadd $T $r.a, $Z",
+	"$r.a = call $T @llvm.{minnum|maxnum}.$S($T $0, $T $1); $r.b = call $T @llvm.{minnum|maxnum}.$S($T $r.a, $T $2); $r = fadd $T $r.b, $Z",
+	"$r.n = fcmp uno $T $1, $1; $r.s = select $C $r.n, $T $Z, $T $1; $r = call $T @llvm.copysign.$S($T $0, $T $r.s)",
+	"$r.c = fcmp {olt|ogt|ule|uge|oeq|une} $T $0, $1; $r = select $C $r.c, $T $0, $T {$1|$2}",
+}
+
+// vary replaces each {a|b} by one of its choices. Structs are written in square brackets.
+func (g *generator) vary(text string) string {
+	for {
+		before, rest, found := strings.Cut(text, "{")
+		if !found {
+			return strings.NewReplacer("[", "{ ", "]", " }").Replace(text)
+		}
+		choices, after, _ := strings.Cut(rest, "}")
+		text = before + pick(g, strings.Split(choices, "|")) + after
+	}
+}
+
+func (g *generator) arithmetic() {
+	t := g.anyType()
+	g.keep(g.operation(t, g.value(t)))
+}
+
+func (g *generator) operation(t typ, first *variable) *variable {
+	table := integerOperations
+	if t.kind == float {
+		table = floatOperations
+	} else if t.bits > 3 && g.chance(25) {
+		table = widerIntegerOperations
+	}
+	text := strings.ReplaceAll(g.vary(pick(g, table)), "$M", t.splat(itoa(1<<(bits.Len(uint(t.bits))-1)-1)))
+	for strings.Contains(text, "$N") || strings.Contains(text, "$K") || strings.Contains(text, "$D") {
+		count := pick(g, []int{g.IntN(t.bits), g.IntN(t.bits), 8 * g.IntN(8) % t.bits, t.bits - 1})
+		divisor := (2 + g.IntN(max(1, 1<<min(t.bits-1, pick(g, []int{3, 8, 30}))-2))) * pick(g, []int{1, 1, -1})
+		text = strings.Replace(text, "$N", t.splat(itoa(count)), 1)
+		text = strings.Replace(text, "$K", g.constant(t).initial, 1)
+		text = strings.Replace(text, "$D", t.splat(itoa(divisor)), 1)
+	}
+	operands := []*variable{first}
+	for n := 1; n <= 2; n++ {
+		if strings.Contains(text, "$"+itoa(n)) {
+			operands = append(operands, g.operand(t))
+		} else {
+			operands = append(operands, first)
+		}
+	}
+	return g.compute(t, text, operands...)
+}
+
+func (g *generator) compare(lanes int) *variable {
+	t := g.anyType().withLanes(lanes)
+	if t.bits == 1 || t.bits > 64 && lanes > 0 {
+		t.bits = 32
+	}
+	test := "icmp {eq|ne|slt|sle|sgt|sge|ult|ule|ugt|uge}"
+	if t.kind == float {
+		test = "fcmp {oeq|one|olt|ole|ogt|oge|ord|uno|ueq|une|ult|ule|ugt|uge}"
+	}
+	return g.compute(t.withBits(1), spell(g.vary("$r = "+test+" $T $0, $1"), t), g.value(t), g.operand(t))
+}
+
+func (g *generator) choose() {
+	t := g.anyType()
+	if g.chance(20) {
+		t = g.pointerType()
+	}
+	condition := t.withBits(1).withLanes(t.lanes * g.IntN(2))
+	g.keep(g.compute(t, fmt.Sprintf("$r = select %v $0, $T $1, $T $2", condition), g.value(condition), g.operand(t), g.operand(t)))
+}
+
+// copy assigns a constant or another variable with no instruction, so that phis come to read constants and each other.
+func (g *generator) copy() {
+	t := g.anyType()
+	g.keep(g.compute(t, "", g.operand(t)))
+}

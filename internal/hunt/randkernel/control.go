@@ -1,0 +1,209 @@
+package randkernel
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Every jump goes to a later block, but for those that count up a loop's counter and test it. So every
+// kernel ends, wherever the jumps lead.
+type loop struct {
+	header         *block
+	counter, limit *variable
+}
+
+// A tangle is a region whose jumps may enter loops in the middle.
+type tangle struct{ entries []*block }
+
+func (b *block) jump(to *block) { b.end, b.succs = statement{text: "br label $A"}, []*block{to} }
+
+func (g *generator) start(b *block) {
+	g.function.blocks, g.at = append(g.function.blocks, b), b
+}
+
+func (g *generator) enter(b *block) {
+	g.at.jump(b)
+	g.start(b)
+}
+
+func (g *generator) branch(condition *variable, yes, no *block) {
+	condition.used = true
+	if g.chance(30) {
+		condition, yes, no = g.compute(i1, "$r = xor i1 $0, true", condition), no, yes
+	}
+	g.at.end, g.at.succs = statement{text: "br i1 $0, label $A, label $B", operands: []*variable{condition}}, []*block{yes, no}
+}
+
+// condition returns one on which the lanes often differ, unless it is to be uniform.
+func (g *generator) condition() *variable {
+	if g.chance(50) {
+		return g.value(i1)
+	}
+	return g.compute(i1, fmt.Sprintf("$r.a = and i32 $0, %d; $r = icmp %s i32 $r.a, 0", pick(g, []int{1, 2, 3, 4, 6, 32, 64}), pick(g, []string{"eq", "ne"})), g.value(i32))
+}
+
+// within makes a construct that is uniform or not, with an exit at its end.
+func (g *generator) within(uniform bool, construct func(end *block)) {
+	outer, first, end := g.context, len(g.scope), &block{}
+	if !uniform {
+		if g.depth++; g.converged {
+			g.converged, g.exits, g.loops = false, nil, nil
+		}
+	}
+	g.exits = append(slices.Clip(g.exits), end)
+	construct(end)
+	g.enter(end)
+	g.context = outer
+	for _, v := range g.scope[first:] {
+		v.uniform = g.isUniform(v)
+	}
+}
+
+func (g *generator) control() {
+	if g.tangle != nil && len(g.tangle.entries) > 0 && g.chance(50) {
+		g.enter(g.tangle.entries[0])
+		g.tangle.entries = g.tangle.entries[1:]
+	}
+	switch n := g.IntN(20); {
+	case n < 7:
+		g.ifElse()
+	case n < 11 && g.nesting < 3:
+		g.loop(g.statements)
+	case n < 12:
+		g.switchCases()
+	case n < 14 && g.tangle == nil && g.nesting < 3:
+		g.entangle()
+	default:
+		g.leave()
+	}
+}
+
+func (g *generator) ifElse() {
+	condition := g.condition()
+	g.within(g.isUniform(condition), func(end *block) {
+		then, otherwise := &block{}, end
+		if g.chance(50) {
+			otherwise = &block{}
+		}
+		g.branch(condition, then, otherwise)
+		g.start(then)
+		if g.statements(); otherwise != end {
+			g.at.jump(g.someExit(end))
+			g.start(otherwise)
+			g.statements()
+		}
+	})
+}
+
+func (g *generator) someExit(usual *block) *block {
+	if g.chance(20) {
+		return pick(g, g.exits)
+	}
+	return usual
+}
+
+func (g *generator) switchCases() {
+	t := typ{bits: pick(g, []int{8, 32, 32, 64})}
+	selector := g.compute(t, "$r = and $T $0, 7", g.value(t))
+	g.within(selector.uniform, func(end *block) {
+		cases := []*block{end}
+		for range 1 + g.IntN(3) {
+			cases = append(cases, &block{})
+		}
+		head, text := g.at, ""
+		head.succs = []*block{pick(g, cases)}
+		for _, label := range g.Perm(8)[:1+g.IntN(7)] {
+			text += fmt.Sprintf(" %v %d, label $%c", t, label, 'A'+len(head.succs))
+			head.succs = append(head.succs, g.someExit(pick(g, cases)))
+		}
+		head.end = statement{text: fmt.Sprintf("switch %v $0, label $A [%s ]", t, text), operands: []*variable{selector}}
+		for i, b := range slices.Backward(cases[1:]) {
+			g.start(b)
+			if g.statements(); i > 0 {
+				g.at.jump(g.someExit(pick(g, cases[:i+1])))
+			}
+		}
+	})
+}
+
+// loop makes one that runs up to 4 times, with its test at the top or at the bottom.
+func (g *generator) loop(body func()) {
+	t := pick(g, []typ{i32, i32, i32, i64, {bits: 16}})
+	limit := &variable{typ: t, initial: itoa(1 + g.IntN(4)), uniform: true}
+	if g.onlyUniform = g.chance(60); g.chance(65) {
+		limit = g.compute(t, "$r = and $T $0, 3", g.value(t))
+		limit.initial = "2"
+	}
+	g.within(limit.uniform && g.chance(70), func(end *block) {
+		l := loop{&block{}, g.compute(t, "$r = add $T 0, 0"), limit}
+		l.counter.initial = "0"
+		if g.nesting++; g.nesting == 1 { // it is entered once, and the initial value will do
+			g.at.statements = g.at.statements[:len(g.at.statements)-1]
+		}
+		g.enter(l.header)
+		next := &block{}
+		g.loops, g.exits = append(slices.Clip(g.loops), l), append(g.exits, next)
+		atTop := g.tangle == nil && g.chance(35)
+		if atTop {
+			first := &block{}
+			g.branch(g.test(l), first, end)
+			g.start(first)
+		}
+		g.scope = append(g.scope, g.compute(t, "$r = add $T $0, "+g.scalar(t), l.counter))
+		body()
+		g.enter(next)
+		g.count(l)
+		after := &block{}
+		if atTop {
+			g.at.jump(l.header)
+		} else {
+			g.branch(g.test(l), l.header, after)
+		}
+		g.start(after)
+	})
+}
+
+func (g *generator) count(l loop) {
+	g.effect(spell("$r = add "+pick(g, []string{"", "nsw ", "nuw nsw "})+"$T $0, 1", l.counter.typ), l.counter).result = l.counter
+}
+
+func (g *generator) test(l loop) *variable {
+	return g.compute(i1, fmt.Sprintf("$r = icmp %s %v $0, $1", pick(g, []string{"ult", "slt"}), l.counter.typ), l.counter, l.limit)
+}
+
+// leave jumps out of some constructs, or back to the start of a loop, on a condition.
+func (g *generator) leave() {
+	g.onlyUniform = g.onlyUniform || g.converged
+	next := &block{}
+	switch {
+	case len(g.loops) > 0 && g.chance(20):
+		l := pick(g, g.loops)
+		g.count(l)
+		g.branch(g.compute(i1, "$r = and i1 $0, $1", g.test(l), g.condition()), l.header, next)
+	case len(g.exits) > 0:
+		g.branch(g.condition(), pick(g, g.exits[g.IntN(len(g.exits)):]), next)
+	default:
+		return
+	}
+	g.start(next)
+}
+
+// entangle makes a loop with several entries, which is irreducible.
+func (g *generator) entangle() {
+	g.within(false, func(*block) {
+		g.convergent, g.tangle = false, &tangle{}
+		for range 1 + g.IntN(3) {
+			entry, next := &block{}, &block{}
+			g.tangle.entries = append(g.tangle.entries, entry)
+			g.onlyUniform = g.chance(g.uniform)
+			g.branch(g.condition(), entry, next)
+			g.start(next)
+		}
+		g.loop(func() {
+			for g.statements(); len(g.tangle.entries) > 0; g.statements() {
+				g.enter(g.tangle.entries[0])
+				g.tangle.entries = g.tangle.entries[1:]
+			}
+		})
+	})
+}

@@ -1,0 +1,274 @@
+package randkernel
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/simtc/simtc/internal/target"
+)
+
+type generator struct {
+	*rand.Rand
+	chip    *target.Chip
+	program *Program
+
+	// Each kernel draws on a part of all that there is, so that its few features meet often.
+	types     []typ
+	makers    []func(*generator)
+	branching int // the percentage of statements that are control flow
+	uniform   int // the percentage of statements that keep to uniform operands
+
+	callees []*callee
+	body
+}
+
+// A body is the state of the function that is being made.
+type body struct {
+	function *function
+	at       *block
+	scope    []*variable
+	hash     *variable // of all that the function has observed
+	budget   int       // of statements
+	context
+	onlyUniform bool // the statement in hand takes uniform operands
+	isKernel    bool
+	calls       int
+}
+
+// A context says what the constructs around a statement allow.
+type context struct {
+	exits      []*block // later blocks, to which it may jump
+	loops      []loop
+	nesting    int  // of loops
+	depth      int  // of divergent constructs
+	converged  bool // the whole work-group comes here together
+	convergent bool // it is defined which lanes come here together
+	tangle     *tangle
+}
+
+// New returns the kernel that has this seed. It uses only what the chip has.
+func New(seed uint64, chip *target.Chip) *Program {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), chip: chip, program: &Program{vendor: chip.Vendor}}
+	g.types = []typ{i32, i1}
+	for range g.IntN(6) {
+		g.types = append(g.types, g.newType())
+	}
+	g.makers = []func(*generator){(*generator).arithmetic, (*generator).observeAny}
+	for _, maker := range []func(*generator){
+		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
+		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
+		(*generator).blockCopy, (*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
+	} {
+		if g.chance(55) {
+			g.makers = append(g.makers, maker)
+		}
+	}
+	g.branching, g.uniform = pick(g, []int{0, 10, 25, 40}), pick(g, []int{10, 30, 60})
+	for range pick(g, []int{0, 0, 0, 1, 2, 3}) {
+		g.newCallee()
+		g.makers = append(g.makers, (*generator).call)
+	}
+	g.kernel()
+	return g.program
+}
+
+func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }
+func (g *generator) isAMD() bool             { return g.chip.Vendor == target.AMD }
+
+func pick[T any](g *generator, choices []T) T { return choices[g.IntN(len(choices))] }
+
+const buffers = "ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(1) %counters"
+
+func (g *generator) kernel() {
+	convention, params := "ptx_kernel", buffers
+	if g.isAMD() {
+		convention = "amdgpu_kernel"
+	}
+	if g.chance(60) {
+		params = strings.ReplaceAll(params, "%", "noalias %")
+	}
+	attributes := ""
+	if g.isAMD() && g.chance(50) {
+		attributes = fmt.Sprintf(` "amdgpu-flat-work-group-size"="1,%d"`, pick(g, []int{blockSize, 256}))
+	}
+	g.begin("@k", fmt.Sprintf("define %s void @k(%s, i32 %%n, i64 %%m)%s", convention, params, attributes), 5+g.IntN(60))
+	g.scope = append(g.scope, &variable{typ: i32, initial: "%n", uniform: true}, &variable{typ: i64, initial: "%m", uniform: true})
+	g.isKernel, g.convergent, g.converged = true, true, g.chance(40)
+	g.fill()
+	g.effect("$r.p = getelementptr i8, ptr addrspace(1) %own.global, i32 "+itoa(sliceBytes)+"; store i32 $0, ptr addrspace(1) $r.p", g.hash)
+	g.at.end.text = "ret void"
+}
+
+func (g *generator) begin(name, header string, budget int) {
+	g.body = body{function: &function{name: name, header: header, prologue: g.prologue()}, budget: budget, hash: &variable{typ: i32, initial: "1"}}
+	g.program.functions = append(g.program.functions, g.function)
+	g.start(&block{})
+	g.scope = []*variable{{typ: i32, initial: "%tid"}, {typ: i32, initial: "%group", uniform: true}}
+}
+
+// fill makes the statements of a function, and observes what they leave.
+func (g *generator) fill() {
+	for range 2 + g.IntN(3) {
+		g.onlyUniform = g.chance(g.uniform)
+		g.readInput()
+	}
+	crowded := g.chance(12)
+	if crowded {
+		g.crowd()
+	}
+	end := &block{}
+	if !g.converged {
+		g.exits = []*block{end}
+	}
+	for g.budget > 0 {
+		g.statement()
+	}
+	g.enter(end)
+	g.Shuffle(len(g.scope), func(i, j int) { g.scope[i], g.scope[j] = g.scope[j], g.scope[i] })
+	for _, v := range g.scope {
+		if !v.used || crowded || g.chance(30) {
+			g.observe(v)
+		}
+	}
+}
+
+// crowd defines more values than there are registers. Half of the time a loop changes them all.
+func (g *generator) crowd() {
+	first := len(g.scope)
+	for _, g.onlyUniform = range []bool{false, true} {
+		for range pick(g, []int{0, 20, 70, 130}) {
+			g.readInput()
+		}
+	}
+	if crowd := slices.Clone(g.scope[first:]); len(crowd) > 0 && g.chance(50) {
+		g.loop(func() {
+			for _, v := range crowd {
+				if g.onlyUniform = v.uniform; g.mayAssign(v) {
+					g.assign(v, g.operation(v.typ, v))
+				}
+			}
+			g.statements()
+		})
+	}
+}
+
+func (g *generator) statement() {
+	g.budget--
+	g.onlyUniform = g.chance(g.uniform)
+	if g.chance(g.branching) {
+		g.control()
+	} else {
+		pick(g, g.makers)(g)
+	}
+}
+
+// statements makes a few in a scope of their own. Some variables outlive it.
+func (g *generator) statements() {
+	first := len(g.scope)
+	for n := g.IntN(5); n > 0 && g.budget > 0; n-- {
+		g.statement()
+	}
+	inner := slices.Clone(g.scope[first:])
+	g.scope = g.scope[:first]
+	for _, v := range inner {
+		if g.chance(35) {
+			g.scope = append(g.scope, v)
+		} else if !v.used {
+			g.observe(v)
+		}
+	}
+}
+
+func (g *generator) isUniform(v *variable) bool { return v.uniform && v.depth <= g.depth }
+
+// mayAssign reports whether an assignment here leaves the variable as uniform as it is.
+func (g *generator) mayAssign(v *variable) bool { return !v.uniform || v.depth == g.depth }
+
+// find returns a variable in scope, more often a recent one, or nil.
+func (g *generator) find(suits func(*variable) bool) *variable {
+	var found []*variable
+	for _, v := range g.scope {
+		if suits(v) && (!g.onlyUniform || g.isUniform(v)) {
+			found = append(found, v)
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	if g.chance(50) {
+		found = found[max(0, len(found)-2):]
+	}
+	return pick(g, found)
+}
+
+func (g *generator) anyValue() *variable {
+	return g.find(func(v *variable) bool { return v.kind != pointer })
+}
+
+// value returns something of the type that is no constant, if it can.
+func (g *generator) value(t typ) *variable {
+	v := g.find(func(v *variable) bool { return v.typ == t })
+	switch {
+	case v != nil && g.chance(85):
+		return v
+	case t.kind == pointer:
+		return g.constant(t)
+	case t.element() == i1 && g.chance(80):
+		return g.compare(t.lanes)
+	}
+	return g.convert(g.anyValue(), t)
+}
+
+func (g *generator) operand(t typ) *variable {
+	if g.chance(30) {
+		return g.constant(t)
+	}
+	return g.value(t)
+}
+
+func (g *generator) effect(text string, operands ...*variable) *statement {
+	s := &statement{text: text, operands: operands}
+	for _, v := range operands {
+		v.used = true
+	}
+	g.at.statements = append(g.at.statements, s)
+	return s
+}
+
+// compute adds a statement whose result is a new variable, which is not in scope. In the text, $T is its type.
+func (g *generator) compute(t typ, text string, operands ...*variable) *variable {
+	v := g.constant(t)
+	v.uniform, v.depth = t.kind != pointer && !slices.ContainsFunc(operands, func(x *variable) bool { return !g.isUniform(x) }), g.depth
+	g.effect(spell(text, t), operands...).result = v
+	return v
+}
+
+// spell fills in the type $T, its suffix $S, its type of conditions $C, and the constants $Z, $ONE and $ONES.
+func spell(text string, t typ) string {
+	for _, r := range [][2]string{
+		{"$T", t.String()}, {"$S", t.suffix()}, {"$C", t.withBits(1).String()}, {"$Z", "zeroinitializer"}, {"$ONES", t.splat("-1")}, {"$ONE", t.splat("1")},
+	} {
+		text = strings.ReplaceAll(text, r[0], r[1])
+	}
+	return text
+}
+
+// assign redirects the last statement, whose result is from, to another variable.
+func (g *generator) assign(to, from *variable) {
+	if n := len(g.at.statements); n > 0 && g.at.statements[n-1].result == from && !slices.Contains(g.scope, from) && (from.uniform || !to.uniform) {
+		g.at.statements[n-1].result = to
+	}
+}
+
+// keep puts a result in scope, under a new name or an old one.
+func (g *generator) keep(v *variable) {
+	g.onlyUniform = false
+	old := g.find(func(old *variable) bool { return old.typ == v.typ && g.mayAssign(old) && (v.uniform || !old.uniform) })
+	if old != nil && g.chance(45) {
+		g.assign(old, v)
+	} else if !slices.Contains(g.scope, v) {
+		g.scope = append(g.scope, v)
+	}
+}

@@ -1,0 +1,176 @@
+package randkernel
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/simtc/simtc/internal/target"
+)
+
+func variables() []string {
+	return []string{
+		fmt.Sprintf("@slices = internal addrspace(3) global [%d x i8] poison, align 16", blockSize*sliceBytes),
+		fmt.Sprintf("@board = internal addrspace(3) global [%d x i32] poison, align 4", blockSize),
+		"@table = internal addrspace(4) constant [8 x i32] [i32 3, i32 -1, i32 4, i32 1000000, i32 5, i32 -9, i32 2, i32 65535], align 4",
+	}
+}
+
+// prologue defines the thread's ids and slices. The slices in shared and private memory are set before use,
+// so a function that takes a shared one over from its caller would clear it: only the kernel has one.
+func (g *generator) prologue() []string {
+	id, group, space, stack := "llvm.nvvm.read.ptx.sreg.tid.x", "llvm.nvvm.read.ptx.sreg.ctaid.x", "", typ{kind: pointer}
+	if g.isAMD() {
+		id, group, space, stack.bits = "llvm.amdgcn.workitem.id.x", "llvm.amdgcn.workgroup.id.x", ", addrspace(5)", private
+	}
+	return []string{
+		"%tid = call i32 @" + id + "()",
+		"%group = call i32 @" + group + "()",
+		fmt.Sprintf("%%first = mul nuw nsw i32 %%group, %d", blockSize),
+		"%thread = add nuw nsw i32 %first, %tid",
+		fmt.Sprintf("%%own.global = getelementptr inbounds [%d x i8], ptr addrspace(1) %%out, i32 %%thread", outputBytes),
+		fmt.Sprintf("%%own.shared = getelementptr inbounds [%d x i8], ptr addrspace(3) @slices, i32 %%tid; "+
+			"call void @llvm.memset.p3.i32(ptr addrspace(3) align 16 %%own.shared, i8 7, i32 %[1]d, i1 false)", sliceBytes),
+		fmt.Sprintf("%%own.private = alloca [%d x i8], align 16%s; call void @llvm.memset.%s.i32(%v align 16 %%own.private, i8 1, i32 %[1]d, i1 false)",
+			sliceBytes, space, stack.suffix(), stack),
+		"%flat.global = addrspacecast ptr addrspace(1) %own.global to ptr",
+		"%flat.shared = addrspacecast ptr addrspace(3) %own.shared to ptr",
+		"%flat.private = addrspacecast ptr addrspace(5) %own.private to ptr",
+		"%constant = addrspacecast ptr addrspace(1) %in to ptr addrspace(4)",
+	}
+}
+
+func (g *generator) pointerType() typ {
+	spaces := []int{global}
+	if g.isKernel {
+		spaces = append(spaces, shared)
+	}
+	if g.isAMD() {
+		spaces = append(spaces, private)
+	}
+	if g.chip.Has(target.FlatAddresses) {
+		spaces = append(spaces, flat)
+	}
+	return typ{kind: pointer, bits: pick(g, spaces)}
+}
+
+// slice names one of the thread's slices, as a pointer of the type.
+func (g *generator) slice(t typ) string {
+	if t.bits != flat {
+		return "%own." + [...]string{global: "global", shared: "shared", private: "private"}[t.bits]
+	}
+	names := []string{"%flat.global", "%own.private"}
+	if g.isAMD() {
+		names[1] = "%flat.private"
+	}
+	if g.isKernel {
+		names = append(names, "%flat.shared")
+	}
+	return pick(g, names)
+}
+
+// memoryType returns a type that fills whole bytes, and at most half a slice.
+func (g *generator) memoryType() (t typ, size int) {
+	if t = g.anyType(); t.bits%8 != 0 || t.totalBits() > 4*sliceBytes {
+		t = pick(g, []typ{i32, i64, {bits: 8}, {bits: 16}})
+	}
+	return t, t.totalBits() / 8
+}
+
+// address returns the text that makes $r.p point to size bytes among the first limit at a base, with $1 as an
+// index, and its alignment.
+func (g *generator) address(p typ, base string, size, limit int) (text string, align int) {
+	align = min(16, 1<<bits.TrailingZeros(uint(size)))
+	if g.chance(20) {
+		align = 1 << g.IntN(5)
+	}
+	steps := limit / 2 / align
+	offset := g.IntN((limit/2-size+align)/align) * align
+	gep := fmt.Sprintf("getelementptr %s[%d x i8], %v", g.vary("{|inbounds }"), align, p)
+	switch g.IntN(5) {
+	case 0:
+		return fmt.Sprintf("$r.i = and i32 $1, %d; $r.q = %s %s, i32 $r.i; $r.p = getelementptr i8, %v $r.q, i32 %d", steps-1, gep, base, p, offset), align
+	case 1:
+		return fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = add %si32 $r.i, %d; $r.k = %s i32 $r.j to i64; $r.p = %s %s, i64 $r.k",
+			steps-1, g.vary("{|nsw |nuw }"), offset/align, g.vary("{sext|zext}"), gep, base), align
+	case 2: // on its way the address leaves the object
+		away := pick(g, []int{1, 8, 100, 5000}) * pick(g, []int{1, -1})
+		return fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = sub i32 $r.i, %d; $r.q = getelementptr [%d x i8], %v %s, i32 $r.j; $r.p = getelementptr i8, %[4]v $r.q, i32 %[6]d",
+			steps-1, away, align, p, base, offset+away*align), align
+	}
+	return fmt.Sprintf("$r.p = %s %s, i32 %d", gep, base, offset/align), align
+}
+
+// readInput loads from memory that nothing writes.
+func (g *generator) readInput() {
+	if g.chance(5) {
+		g.keep(g.compute(i32, "$r.i = and i32 $0, 7; $r.p = getelementptr i32, ptr addrspace(4) @table, i32 $r.i; $r = load i32, ptr addrspace(4) $r.p", g.value(i32)))
+		return
+	}
+	t, size := g.memoryType()
+	p, base := typ{kind: pointer, bits: global}, "%in"
+	if g.isAMD() && g.chance(30) {
+		p.bits, base = 4, "%constant"
+	}
+	text, align := g.address(p, base, size, inputBytes)
+	index := g.value(i32)
+	g.scope = append(g.scope, g.compute(t, fromBits(fmt.Sprintf("%s; $r.bits = load $T, %v $r.p, align %d", text, p, align), t), index, index))
+}
+
+// access loads from or stores to one of the thread's slices.
+func (g *generator) access() {
+	g.onlyUniform = false
+	t, size := g.memoryType()
+	p := g.value(g.pointerType())
+	text, align := g.address(p.typ, "$2", size, sliceBytes)
+	volatile, index := g.vary("{||||||volatile }"), g.value(i32)
+	if g.chance(50) {
+		g.keep(g.compute(t, fromBits(fmt.Sprintf("%s; $r.bits = load %s$T, %v $r.p, align %d", text, volatile, p.typ, align), t), index, index, p))
+	} else {
+		g.effect(toBits(fmt.Sprintf("%s; store %s%v $0, %v $r.p, align %d", text, volatile, t, p.typ, align), t), g.operand(t), index, p)
+	}
+}
+
+func (g *generator) blockCopy() {
+	g.onlyUniform = false
+	to, from, size := g.value(g.pointerType()), g.value(g.pointerType()), 1+g.IntN(sliceBytes/2)
+	text, align := g.address(to.typ, "$0", size, sliceBytes)
+	length := itoa(size)
+	if g.chance(25) {
+		text, length = fmt.Sprintf("%s; $r.n = urem i32 $1, %d", text, size+1), "$r.n"
+	}
+	call, source := "memmove."+to.suffix()+"."+from.suffix(), from.String()+" align 16 $2"
+	switch g.IntN(3) {
+	case 0:
+		call, source = "memset."+to.suffix(), "i8 "+g.scalar(typ{bits: 8})
+	case 1:
+		call, source = "memcpy."+to.suffix()+".p1", "ptr addrspace(1) align 4 %in"
+	}
+	g.effect(fmt.Sprintf("%s; call void @llvm.%s.i32(%v align %d $r.p, %s, i32 %s, i1 false)", text, call, to.typ, align, source, length), to, g.value(i32), from)
+}
+
+// atomic acts on the thread's own memory, or on counters that only ever see one commutative operation.
+func (g *generator) atomic() {
+	operations := strings.Fields("add and or xor max min umax umin sub xchg nand uinc_wrap udec_wrap")
+	const commutative = 8
+	t, order := pick(g, []typ{i32, i32, i64}), g.vary("{monotonic|monotonic|acq_rel|seq_cst}")
+	switch n := g.IntN(commutative); g.IntN(5) {
+	case 0, 1:
+		g.effect(fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = add i32 $r.i, %d; $r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 $r.j; $r.old = atomicrmw %s ptr addrspace(1) $r.p, %v $0 %s",
+			3*g.IntN(2), 8*n+t.bits/64*4, operations[n], t, order), g.operand(t), g.operand(i32))
+	case 2: // each ticket is drawn once, whoever draws it
+		g.effect(fmt.Sprintf("$r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 %d; $r.q = getelementptr i64, ptr addrspace(1) $r.p, i32 1; "+
+			"$r.old = atomicrmw add ptr addrspace(1) $r.p, %v 3 %s; $r.a = mul %[2]v $r.old, $r.old; $r.b = atomicrmw add ptr addrspace(1) $r.q, %[2]v $r.a monotonic", 8*commutative+t.bits/16, t, order))
+	default:
+		g.onlyUniform, t = false, pick(g, []typ{t, t, t, {bits: 8}, {bits: 16}})
+		p := g.value(g.pointerType())
+		text := fmt.Sprintf("$r.p = getelementptr $T, %v $0, i32 %d; ", p.typ, g.IntN(4))
+		if g.chance(25) {
+			text += fmt.Sprintf("$r.a = load $T, %v $r.p; $r.e = select i1 $2, $T $r.a, $T $1; $r.x = cmpxchg %[1]v $r.p, $T $r.e, $T $1 %s monotonic; "+
+				"$r.b = extractvalue { $T, i1 } $r.x, 0; $r.c = extractvalue { $T, i1 } $r.x, 1; $r = select i1 $r.c, $T $r.b, $T 9", p.typ, order)
+		} else {
+			text += fmt.Sprintf("$r = atomicrmw %s %v $r.p, $T $1 %s", pick(g, operations), p.typ, order)
+		}
+		g.keep(g.compute(t, text, p, g.operand(t), g.value(i1)))
+	}
+}
