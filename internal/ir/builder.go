@@ -95,6 +95,11 @@ func (b *Builder) Store(ptr, x *Value, align uint64) *Value {
 	return b.Emit(OpStore, Void, Access{Align: align}.Aux(), ptr, x)
 }
 
+// MemCpy appends a copy of a constant number of bytes between addresses of one alignment.
+func (b *Builder) MemCpy(to, from *Value, size, align uint64) {
+	b.Emit(OpMemCpy, Void, Access{Align: align}.Aux(), to, from, b.Const(I32, size)).SetSourceAlign(align)
+}
+
 // Extract returns element i of a vector or an aggregate.
 func (b *Builder) Extract(x *Value, i int) *Value {
 	if x.Type.IsVector() {

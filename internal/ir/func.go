@@ -72,6 +72,14 @@ func (f *Func) NewValue(op Op, t Type, aux uint64, args ...*Value) *Value {
 	return v
 }
 
+// NewAlloca returns an alloca of one object, for the caller to put in the entry block.
+func (f *Func) NewAlloca(t Type, align uint64) *Value {
+	types := &f.Module.Types
+	v := f.NewValue(OpAlloca, types.Pointer(types.Layout.AllocaSpace), Access{Align: align}.Aux(), f.Const(I32, 1), f.Poison(t))
+	v.Block = f.Entry()
+	return v
+}
+
 // NewList returns room for n values from the function's slab, for arguments or for a block.
 func (f *Func) NewList(n int) []*Value { return f.args.Slice(n) }
 

@@ -140,6 +140,49 @@ func (m *Module) Definitions() []*Func {
 	return funcs
 }
 
+// Aliasee returns the global that an alias stands for. Any other, and an alias of an expression, it returns as it is.
+func (m *Module) Aliasee(g *Global) *Global {
+	for range m.Globals {
+		if g.Kind != Alias || g.Init.Op != OpGlobal {
+			break
+		}
+		g = m.Globals[g.Init.Aux]
+	}
+	return g
+}
+
+// AddressTaken returns, by global, whether it is used otherwise than as the callee of a call.
+func (m *Module) AddressTaken() []bool {
+	taken := make([]bool, len(m.Globals))
+	var mark func(values ...*Value)
+	mark = func(values ...*Value) {
+		for _, c := range values {
+			if c.Op == OpGlobal {
+				taken[c.Aux] = true
+			} else if c.IsConstant() {
+				mark(c.Args...)
+			}
+		}
+	}
+	for _, g := range m.Globals {
+		if g.Init != nil && g.Kind != Deleted {
+			mark(g.Init)
+		}
+	}
+	for _, f := range m.Definitions() {
+		for _, b := range f.Blocks {
+			for _, v := range b.Values {
+				if v.Op == OpCall && v.Args[0].Op == OpGlobal {
+					mark(v.Args[1:]...)
+				} else {
+					mark(v.Args...)
+				}
+			}
+		}
+	}
+	return taken
+}
+
 // AlignOf returns the alignment of a variable.
 func (m *Module) AlignOf(g *Global) uint64 {
 	if g.Align != 0 {

@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // Notes hold what few values have. They are never changed once set, so values and functions share them.
 type Notes struct {
 	Attachments Attachments
@@ -16,6 +18,20 @@ func (v *Value) Meta(kind string) *Meta {
 		return nil
 	}
 	return v.Notes.Attachments.Get(kind)
+}
+
+// Interface returns what a call says beyond its type, or nil.
+func (v *Value) Interface() *Interface {
+	if v.Notes == nil {
+		return nil
+	}
+	return v.Notes.Call
+}
+
+// AllowedError returns the error, in units in the last place, that !fpmath grants an instruction.
+func (v *Value) AllowedError() float64 {
+	bits, _ := v.Meta("fpmath").Bits(0)
+	return float64(math.Float32frombits(uint32(bits)))
 }
 
 // An Interface is what a function, or a call of one, says beyond its type.

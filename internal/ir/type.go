@@ -70,6 +70,7 @@ const (
 	Constant32   Space = 6 // AMD's constant memory, through a 32-bit pointer
 	BufferFat    Space = 7
 	BufferHandle Space = 8
+	KernelParams Space = 101 // NVIDIA's parameters of a kernel
 )
 
 // Int returns the integer type of that many bits.

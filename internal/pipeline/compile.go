@@ -2,11 +2,11 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/simtc/simtc/internal/amdgpu"
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/codeobject"
+	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -23,13 +23,30 @@ const (
 // Compile takes the module all the way to the chip's code. It uses the module up.
 func (j *Job) Compile(format Format) ([]byte, error) {
 	j.compiling = true
-	if err := j.run(j.plan(optimization, lowering)); err != nil {
+	list := j.plan(optimization, lowering)
+	if j.Chip.Vendor == target.NVIDIA {
+		return j.compileForNVIDIA(list)
+	}
+	if err := j.run(list); err != nil {
 		return nil, err
 	}
-	if j.Chip.Vendor == target.AMD {
-		return j.compileForAMD(format)
+	return j.compileForAMD(format)
+}
+
+// compileForNVIDIA writes each function right after its passes.
+func (j *Job) compileForNVIDIA(list []*pass) (code []byte, err error) {
+	var module *nvptx.Module
+	backEnd := &pass{
+		name:     "the back end",
+		prepare:  func(*Job) { module = nvptx.NewModule(j.Module, j.Chip) },
+		function: func(w *worker) { w.ptx.Emit(module, &w.analyses) },
+		consumes: true,
 	}
-	return nil, fmt.Errorf("no back end for %s", j.Chip.Name)
+	if err := j.run(append(list, backEnd)); err != nil {
+		return nil, err
+	}
+	err = j.runOnModule(backEnd, func(*Job) { code = module.Finish() })
+	return code, err
 }
 
 func (j *Job) compileForAMD(format Format) (code []byte, err error) {

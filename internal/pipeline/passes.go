@@ -13,6 +13,7 @@ import (
 	"github.com/simtc/simtc/internal/gpu/report"
 	"github.com/simtc/simtc/internal/gpu/spaces"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
+	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -23,6 +24,7 @@ type worker struct {
 	spaces     spaces.Inferrer
 	vectorizer vectorize.Vectorizer
 	atomics    atomics.Combiner
+	ptx        nvptx.Emitter
 	legalizer  legalize.Legalizer
 	normalizer cfg.Normalizer
 	amd        amdgpu.Compiler
@@ -58,6 +60,12 @@ var passes = []pass{
 	},
 	{name: "flatten-signatures", module: func(j *Job) { legalize.Signatures(j.Module, j.Chip) }},
 	{name: "normalize-cfg", function: func(w *worker) { w.normalizer.Normalize(&w.analyses) }},
+	{name: "lower-switch", function: func(w *worker) { w.normalizer.LowerSwitches(&w.analyses) }},
+	{name: "nvptx-lower-args", module: func(j *Job) {
+		if j.compiling {
+			nvptx.LowerParameters(j.Module, j.Chip)
+		}
+	}},
 	{name: "legalize", function: func(w *worker) { w.legalizer.Run(&w.analyses) }},
 	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
 }
@@ -71,6 +79,7 @@ type step struct {
 
 // optimization takes valid IR to better IR. It is all of `opt -O2`.
 var optimization = []step{
+	{"nvptx-lower-args", None, target.NVIDIA},          // before the copies that it makes are given a space
 	{"infer-address-spaces", Backend, target.NoVendor}, // once pointers are in registers, and before all that asks about aliases
 }
 
@@ -81,6 +90,7 @@ var lowering = []step{
 	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
 	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops
 	{"normalize-cfg", None, target.AMD},                 // the comparisons that switches become may be illegal
+	{"lower-switch", None, target.NVIDIA},               // ptxas takes any other control flow
 	{"legalize", None, target.NoVendor},
 }
 

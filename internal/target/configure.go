@@ -2,6 +2,7 @@ package target
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -52,6 +53,14 @@ func (c *Chip) set(feature string, on bool) bool {
 		return c.fix(XNACK, on)
 	case "sramecc":
 		return c.fix(SRAMECC, on)
+	}
+	if digits, ok := strings.CutPrefix(feature, "ptx"); ok && on && c.Vendor == NVIDIA { // the least version to write
+		version, err := strconv.Atoi(digits)
+		if err != nil || version < c.PTX || version > 99 {
+			return false
+		}
+		c.PTX = version
+		return true
 	}
 	return false
 }

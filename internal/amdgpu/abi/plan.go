@@ -79,15 +79,7 @@ func NewPlan(m *ir.Module, chip *target.Chip) *Plan {
 }
 
 // Resolve returns the global that an alias stands for, and any other as it is.
-func (p *Plan) Resolve(g *ir.Global) *ir.Global {
-	for range p.Module.Globals {
-		if g.Kind != ir.Alias || g.Init.Op != ir.OpGlobal {
-			break
-		}
-		g = p.Module.Globals[g.Init.Aux]
-	}
-	return g
-}
+func (p *Plan) Resolve(g *ir.Global) *ir.Global { return p.Module.Aliasee(g) }
 
 // Callee returns the plan of the function that a call names, or nil if there is no body to go by.
 func (p *Plan) Callee(call *ir.Value) *Func {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // An address is a base, plus variable offsets, plus a constant that comes last. Then p[i], p[i+1] and p[i+2]
@@ -83,7 +84,7 @@ func (l *Legalizer) scale(index *ir.Value, size int64, flags ir.Flags) *ir.Value
 	if size == 1 {
 		return index
 	}
-	if (index.Op == ir.OpZExt || index.Op == ir.OpSExt) && index.Type == ir.I64 && size > 0 {
+	if (index.Op == ir.OpZExt || index.Op == ir.OpSExt) && index.Type == ir.I64 && size > 0 && l.chip.Vendor == target.AMD {
 		short := index.Args[0]
 		if used := l.usedBits(short); used < 32 && used+bits.Len64(uint64(size-1)) <= 32 {
 			return l.cast(ir.OpZExt, l.scale(short, size, ir.NUW), ir.I64)

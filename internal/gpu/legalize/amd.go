@@ -16,16 +16,16 @@ const (
 func amdTable(chip *target.Chip) table {
 	const atomics = integerAtomics | wrappingAtomics
 	const sharedAtomics = atomics | 1<<ir.RMWFMin | 1<<ir.RMWFMax
-	global := memory{exists: true, atomics: [2]rmwSet{atomics, atomics}}
-	shared := memory{exists: true, atomics: [2]rmwSet{sharedAtomics, sharedAtomics}}
+	global := memory{exists: true, atomics: [3]rmwSet{0, atomics, atomics}}
+	shared := memory{exists: true, atomics: [3]rmwSet{0, sharedAtomics, sharedAtomics}}
 	if chip.Generation >= target.GFX8 {
-		shared.atomics[0] |= 1 << ir.RMWFAdd
+		shared.atomics[1] |= 1 << ir.RMWFAdd
 	}
 	t := table{
-		ops: amdOps, late: amdLateOps[:], legal: registers,
+		level: int(chip.Generation), ops: amdOps, late: amdLateOps[:], legal: registers,
 		remoteAtomics: 1<<ir.RMWXchg | 1<<ir.RMWAdd,
 		fullRangeTrig: chip.Generation >= target.GFX9,
-		roughTrig:     true,
+		roughMath:     true,
 	}
 	t.spaces[ir.GlobalSpace], t.spaces[ir.Constant], t.spaces[ir.Constant32] = global, global, global
 	t.spaces[ir.Shared], t.spaces[ir.Private] = shared, memory{exists: true, isOwn: true}
@@ -44,59 +44,34 @@ func amdTable(chip *target.Chip) table {
 }
 
 var amdLateOps = [...]lateOp{
-	{ir.OpFloor, f64, target.GFX7},
-	{ir.OpCeil, f64, target.GFX7},
-	{ir.OpFTrunc, f64, target.GFX7},
-	{ir.OpRint, f64, target.GFX7},
-	{ir.OpUAddSat, i32, target.GFX8},
-	{ir.OpUSubSat, i32, target.GFX8},
-	{ir.OpSAddSat, i32, target.GFX9},
-	{ir.OpSSubSat, i32, target.GFX9},
-	{ir.OpFMed3, f16, target.GFX9},
-	{ir.OpPerm, i32, target.GFX8},
-	{ir.OpDSPermute, i32, target.GFX8},
-	{ir.OpDSBpermute, i32, target.GFX8},
-	{ir.OpUpdateDPP, i32 | f32, target.GFX8},
-	{ir.OpMoveDPP8, i32 | f32, target.GFX10},
-	{ir.OpPermLane16, i32 | f32, target.GFX10},
-	{ir.OpPermLaneX16, i32 | f32, target.GFX10},
-	{ir.OpPermLane64, i32 | f32, target.GFX11},
-	{ir.OpBarrierSignal, anything, target.GFX12},
-	{ir.OpBarrierSignalIsFirst, anything, target.GFX12},
-	{ir.OpBarrierWait, anything, target.GFX12},
+	{ir.OpFloor, f64, 7},
+	{ir.OpCeil, f64, 7},
+	{ir.OpFTrunc, f64, 7},
+	{ir.OpRint, f64, 7},
+	{ir.OpUAddSat, i32, 8},
+	{ir.OpUSubSat, i32, 8},
+	{ir.OpSAddSat, i32, 9},
+	{ir.OpSSubSat, i32, 9},
+	{ir.OpFMed3, f16, 9},
+	{ir.OpPerm, i32, 8},
+	{ir.OpDSPermute, i32, 8},
+	{ir.OpDSBpermute, i32, 8},
+	{ir.OpUpdateDPP, i32 | f32, 8},
+	{ir.OpMoveDPP8, i32 | f32, 10},
+	{ir.OpPermLane16, i32 | f32, 10},
+	{ir.OpPermLaneX16, i32 | f32, 10},
+	{ir.OpPermLane64, i32 | f32, 11},
+	{ir.OpBarrierSignal, anything, 12},
+	{ir.OpBarrierSignalIsFirst, anything, 12},
+	{ir.OpBarrierWait, anything, 12},
 }
 
 var amdOps = [ir.NumOps]rule{
-	ir.OpBr: {result: void}, ir.OpCondBr: {result: void}, ir.OpUnreachable: {result: void}, ir.OpSwitch: {void, ints},
-
-	ir.OpAdd: {result: ints}, ir.OpSub: {result: ints}, ir.OpMul: {result: ints},
-	ir.OpShl: {result: ints}, ir.OpLShr: {result: ints}, ir.OpAShr: {result: ints},
-	ir.OpAnd: {result: b1 | ints}, ir.OpOr: {result: b1 | ints}, ir.OpXor: {result: b1 | ints},
-	ir.OpICmp: {b1, ints | ptr}, ir.OpSelect: {result: registers},
-	ir.OpAbs: {result: ints}, ir.OpSMin: {result: ints}, ir.OpSMax: {result: ints}, ir.OpUMin: {result: ints}, ir.OpUMax: {result: ints},
-	ir.OpFShl: {result: ints}, ir.OpFShr: {result: ints}, ir.OpBSwap: {result: ints}, ir.OpBitReverse: {result: ints},
-	ir.OpCtPop: {result: ints}, ir.OpCtlz: {result: i32}, ir.OpCttz: {result: i32},
+	ir.OpFShl: {result: i64}, ir.OpFShr: {result: i64}, ir.OpBSwap: {result: i64}, ir.OpCtPop: {result: i64},
 	ir.OpSAddSat: {result: i32}, ir.OpUAddSat: {result: i32}, ir.OpSSubSat: {result: i32}, ir.OpUSubSat: {result: i32},
 	ir.OpUAddOverflow: {operand: i32}, ir.OpUSubOverflow: {operand: i32},
+	ir.OpCopySign: {result: f16}, ir.OpCanonicalize: {result: floats}, ir.OpLdexp: {result: f32 | f64}, ir.OpIsFPClass: {b1, floats},
 
-	ir.OpFNeg: {result: floats}, ir.OpFAbs: {result: floats}, ir.OpCopySign: {result: floats},
-	ir.OpFAdd: {result: floats}, ir.OpFSub: {result: floats}, ir.OpFMul: {result: floats},
-	ir.OpFMA: {result: floats}, ir.OpFMulAdd: {result: floats}, ir.OpFCmp: {b1, floats},
-	ir.OpMinNum: {result: floats}, ir.OpMaxNum: {result: floats},
-	ir.OpFloor: {result: floats}, ir.OpCeil: {result: floats}, ir.OpFTrunc: {result: floats}, ir.OpRint: {result: floats},
-	ir.OpCanonicalize: {result: floats}, ir.OpLdexp: {result: f32 | f64}, ir.OpIsFPClass: {b1, floats},
-
-	ir.OpTrunc: {i32, i64}, ir.OpZExt: {ints, b1 | i32}, ir.OpSExt: {ints, b1 | i32},
-	ir.OpFPTrunc: {floats, floats}, ir.OpFPExt: {floats, floats},
-	ir.OpFPToUI: {i32, f32 | f64}, ir.OpFPToSI: {i32, f32 | f64}, ir.OpUIToFP: {f32 | f64, i32}, ir.OpSIToFP: {f32 | f64, i32},
-	ir.OpPtrToInt: {ints, ptr}, ir.OpIntToPtr: {ptr, ints}, ir.OpAddrSpaceCast: {ptr, ptr},
-	ir.OpBitcast: {ints | f32 | f64, ints | f32 | f64},
-
-	ir.OpFence: {result: void}, ir.OpStackSave: {result: ptr}, ir.OpStackRestore: {void, ptr},
-	ir.OpTrap: {result: void}, ir.OpDebugTrap: {result: void}, ir.OpReadCycleCounter: {result: i64},
-
-	ir.OpWorkitemIDX: {result: i32}, ir.OpWorkitemIDY: {result: i32}, ir.OpWorkitemIDZ: {result: i32},
-	ir.OpWorkgroupIDX: {result: i32}, ir.OpWorkgroupIDY: {result: i32}, ir.OpWorkgroupIDZ: {result: i32},
 	ir.OpImplicitArgPtr: {result: ptr}, ir.OpKernargSegmentPtr: {result: ptr}, ir.OpDispatchPtr: {result: ptr}, ir.OpQueuePtr: {result: ptr},
 	ir.OpDispatchID: {result: i64}, ir.OpGroupStaticSize: {result: i32}, ir.OpWavefrontSize: {result: i32},
 	ir.OpIsShared: {result: b1}, ir.OpIsPrivate: {result: b1},

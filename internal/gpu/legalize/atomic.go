@@ -14,7 +14,7 @@ func (l *Legalizer) atomicMemory(v *ir.Value) *memory {
 // hasAtomic reports whether one instruction does an atomicrmw.
 func (t *table) hasAtomic(m *memory, v *ir.Value) bool {
 	access := v.Access()
-	if classOf(v.Type)&(ints|f32|f64) == 0 || m.atomics[v.Type.Bits()/64]>>access.RMW&1 == 0 || access.RMW == ir.RMWXchg && !v.Type.IsInt() {
+	if classOf(v.Type)&(ints|floats) == 0 || m.atomics[v.Type.Bits()/32]>>access.RMW&1 == 0 || access.RMW == ir.RMWXchg && !v.Type.IsInt() {
 		return false
 	}
 	return t.remoteAtomics>>access.RMW&1 != 0 || access.Scope != ir.System || v.Args[0].Type.Space() == ir.Shared ||

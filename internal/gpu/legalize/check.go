@@ -32,6 +32,8 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 		return t.isLegal(v.Type)
 	case ir.OpCall, ir.OpRet, ir.OpAlloca, ir.OpBuild, ir.OpExtractValue:
 		return true
+	case ir.OpPTXRegister, ir.OpPTXMath, ir.OpPTXSync, ir.OpPTXMemory:
+		return t.chip.Vendor == target.NVIDIA
 	case ir.OpExtractElement:
 		return v.Args[1].Op == ir.OpConst && t.isLegal(v.Type) && v.Type.Bits() >= 32
 	case ir.OpTrunc:

@@ -19,6 +19,8 @@ func (l *Legalizer) changePrecision(x *ir.Value, t ir.Type) *ir.Value {
 		return l.convert(l.convert(x, ir.F32), t)
 	case x.Type == ir.BF16:
 		return l.bitcast(l.shl(l.words(x)[0], 16), t)
+	case t == ir.BF16 && l.hasBFloat(ir.OpFMA):
+		return l.callNVVM("f2bf16.rn", t, x)
 	case t == ir.BF16:
 		bits := l.bitsOf(x)
 		nearestEven := l.imm(ir.OpAdd, l.add(bits, l.imm(ir.OpAnd, l.lshr(bits, 16), 1)), 0x7fff)

@@ -7,12 +7,6 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 )
 
-// allowedError returns the error, in units in the last place, that !fpmath grants an instruction.
-func allowedError(v *ir.Value) float64 {
-	bits, _ := v.Meta("fpmath").Bits(0)
-	return float64(math.Float32frombits(uint32(bits)))
-}
-
 func isUnit(x *ir.Value) bool {
 	return x.Op == ir.OpConst && math.Abs(arith.Format(x.Type).Float(x.Aux)) == 1
 }
@@ -34,9 +28,8 @@ func (l *Legalizer) fdiv(v *ir.Value) *ir.Value {
 	if product := l.byReciprocalConstant(v); product != nil {
 		return product
 	}
-	allowed := allowedError(v)
+	allowed := v.AllowedError()
 	switch {
-	case l.relaxedDivide:
 	case v.Has(ir.Approximate) && t == ir.F64:
 		inverse := l.refinedReciprocal(y)
 		quotient := l.times(x, inverse)
@@ -109,7 +102,7 @@ func (l *Legalizer) divideHalves(v *ir.Value) *ir.Value {
 	if product := l.byReciprocalConstant(v); product != nil {
 		return product
 	}
-	if v.Has(ir.Approximate) || v.Has(ir.AllowReciprocal) || isUnit(x) && allowedError(v) >= 1 {
+	if v.Has(ir.Approximate) || v.Has(ir.AllowReciprocal) || isUnit(x) && v.AllowedError() >= 1 {
 		return l.times(x, l.op(ir.OpRcp, y))
 	}
 	wideX, wideY := l.convert(x, ir.F32), l.convert(y, ir.F32)
@@ -124,7 +117,7 @@ func (l *Legalizer) sqrt(v *ir.Value) *ir.Value {
 	switch {
 	case t == ir.F32 && v.Has(ir.Approximate):
 		return l.op(ir.OpNativeSqrt, x)
-	case t == ir.F32 && allowedError(v) >= 1:
+	case t == ir.F32 && v.AllowedError() >= 1:
 		isTiny := l.isBelowNormal(x)
 		return l.scaleIf(isTiny, l.op(ir.OpNativeSqrt, l.scaleIf(isTiny, x, 32)), -16)
 	}

@@ -60,7 +60,7 @@ func (l *Legalizer) float(v *ir.Value) *ir.Value {
 	case ir.OpFNeg, ir.OpFAbs, ir.OpCopySign:
 		return l.changeSign(v)
 	case ir.OpIsFPClass:
-		return l.classByBits(x, int(v.Args[1].Aux))
+		return l.classify(x, int(v.Args[1].Aux))
 	case ir.OpMinimum, ir.OpMaximum, ir.OpMinimumNum, ir.OpMaximumNum:
 		return l.extremum(v)
 	case ir.OpPowI:
@@ -138,6 +138,21 @@ func (l *Legalizer) changeSign(v *ir.Value) *ir.Value {
 		bits = l.or(bits, l.imm(ir.OpAnd, l.bitsOf(v.Args[1]), sign))
 	}
 	return l.bitcast(bits, v.Type)
+}
+
+// classify uses a comparison for the tests of NaNs and infinities.
+func (l *Legalizer) classify(x *ir.Value, mask int) *ir.Value {
+	const nans, infinities = signalingNaN | quietNaN, minusInfinity | plusInfinity
+	const finite = plusInfinity<<1 - 1 - nans - infinities
+	var p ir.Predicate
+	for i, group := range [...]int{infinities, 0, finite, nans} { // in the order of a predicate's bits
+		if group != 0 && mask&group == group {
+			p |= 1 << i
+		} else if mask&group != 0 || !l.isLegal(x.Type) {
+			return l.classByBits(x, mask)
+		}
+	}
+	return l.cmpReal(p, l.fabs(x), math.Inf(1))
 }
 
 // classByBits tests ranges of the bits: the classes of each sign lie in order, from zero to the quiet NaNs.

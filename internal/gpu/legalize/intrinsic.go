@@ -13,6 +13,8 @@ func (l *Legalizer) intrinsic(v *ir.Value) *ir.Value {
 		return l.acrossLanes(v, 2)
 	case ir.OpMatrixProduct:
 		return l.matrixProduct(v)
+	case ir.OpPTXRegister, ir.OpPTXMath, ir.OpPTXSync, ir.OpPTXMemory:
+		return l.nvvmIntrinsic(v)
 	case ir.OpClass:
 		if x := v.Args[0]; v.Args[1].Op == ir.OpConst && l.has(ir.OpClass, ir.I1) {
 			return l.isClass(x, int(v.Args[1].Aux))

@@ -3,6 +3,7 @@ package legalize
 import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -91,6 +92,8 @@ func (l *Legalizer) lower(v *ir.Value) *ir.Value {
 		return l.freeze(v.Args[0])
 	case v.Op == ir.OpSelect && !v.Args[0].Type.IsVector():
 		return l.selectParts(v)
+	case v.Type.Elem() == ir.BF16 && l.hasBFloat(v.Op):
+		return l.bfloatOp(v)
 	case v.Op.Any(ir.ByElement) && v.Type.IsVector():
 		return l.byElement(v)
 	case v.Op >= ir.OpWorkitemIDX:
@@ -188,6 +191,9 @@ func (l *Legalizer) refuse(format string, args ...any) { l.f.Refuse(l.current, f
 // unsupported refuses an instruction by name. It does not return.
 func (l *Legalizer) unsupported(v *ir.Value) *ir.Value {
 	name, t := v.Op.String(), v.Type
+	if in := nvvm.Of(v); in != 0 {
+		name = in.String()
+	}
 	if len(v.Args) > 0 && (t == ir.Void || t == ir.I1 || v.Args[0].Type.Kind() == ir.KindOpaque) {
 		t = v.Args[0].Type
 	}
@@ -195,10 +201,18 @@ func (l *Legalizer) unsupported(v *ir.Value) *ir.Value {
 		name += " on " + l.types.String(t)
 	}
 	if since := l.introduced(v.Op, classOf(t)); since != 0 {
-		l.refuse("%s needs gfx%d or later, not %s", name, since, l.chip.Name)
+		l.refuseBefore(name, since)
 	}
 	l.refuse("%s is not supported on %s", name, l.chip.Name)
 	return nil
+}
+
+func (l *Legalizer) refuseBefore(name string, level int) {
+	family := "gfx"
+	if l.chip.Vendor == target.NVIDIA {
+		family = "sm_"
+	}
+	l.refuse("%s needs %s%d or later, not %s", name, family, level, l.chip.Name)
 }
 
 // needsLibrary refuses a function that only the vendor's math library computes well enough.

@@ -1,9 +1,15 @@
 package legalize
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
 
 // parameters replaces the uses of the parameters that do not arrive in a register of their type.
 func (l *Legalizer) parameters() {
+	if l.chip.Vendor == target.NVIDIA {
+		return // nvptx.LowerParameters has seen to those of kernels
+	}
 	var places []ir.KernelArg
 	for i, p := range l.f.Params {
 		attrs := l.f.Param(i)

@@ -1,28 +1,58 @@
 package legalize
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
 
-// How a call passes a value: a register for each field and element, or each pair of 16-bit elements, and as
-// many words as a wide integer needs.
-
-func (fl *flattener) isPassedInWords(t ir.Type) bool {
-	return !t.IsAggregate() && (!t.IsVector() || fl.packsPairs && t.Bits() == 16)
+// A Convention says how a call passes a value: a register for each field and element, and as many words as
+// a wide integer, or a vector whose elements are packed, needs.
+type Convention struct {
+	types *ir.Types
+	chip  *target.Chip
 }
 
-// registers appends the types of the registers that pass a type.
-func (fl *flattener) registers(list []ir.Type, t ir.Type) []ir.Type {
+// ConventionOf returns the convention of a chip.
+func ConventionOf(m *ir.Module, chip *target.Chip) Convention { return Convention{&m.Types, chip} }
+
+// A Piece is a register that passes some of a value.
+type Piece struct {
+	Type         ir.Type
+	Offset, Size uint64 // of those bytes in the value's image in memory
+}
+
+func (c Convention) isPassedInWords(t ir.Type) bool {
+	if !t.IsVector() {
+		return !t.IsAggregate()
+	}
+	if c.chip.Vendor == target.NVIDIA {
+		return !isRegister(t.Elem())
+	}
+	return t.Bits() == 16 && c.chip.Has(target.HalfArithmetic)
+}
+
+// Pieces appends the registers that pass a value which lies at an offset.
+func (c Convention) Pieces(list []Piece, t ir.Type, offset uint64) []Piece {
 	switch {
 	case t == ir.Void:
 	case isRegister(t) || !t.IsAggregate() && t.Bits() == 0: // Run refuses the latter
-		list = append(list, t)
-	case fl.isPassedInWords(t):
-		for range wordCount(t) {
-			list = append(list, ir.I32)
+		list = append(list, Piece{t, offset, c.types.StoreSize(t)})
+	case c.isPassedInWords(t):
+		for i := range uint64(wordCount(t)) {
+			list = append(list, Piece{ir.I32, offset + 4*i, min(4, c.types.SizeOf(t))})
 		}
 	default:
-		for i := range fl.types.NumElems(t) {
-			list = fl.registers(list, fl.types.ElemAt(t, i))
+		for i := range c.types.NumElems(t) {
+			list = c.Pieces(list, c.types.ElemAt(t, i), offset+c.types.OffsetOf(t, i))
 		}
+	}
+	return list
+}
+
+// registers appends the types of the pieces.
+func (c Convention) registers(list []ir.Type, t ir.Type) []ir.Type {
+	for _, piece := range c.Pieces(nil, t, 0) {
+		list = append(list, piece.Type)
 	}
 	return list
 }

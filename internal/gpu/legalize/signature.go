@@ -12,12 +12,12 @@ import (
 //
 //	define {<2 x half>, i8} @f(<3 x float>, i16 signext)   =>   define {i32, i32} @f(float, float, float, i32)
 //
-// The order and the packing are those of LLVM's convention (AMDGPUUsage, "Non-Kernel Functions"). The code that
+// For AMD, order and packing are those of LLVM's convention (AMDGPUUsage, "Non-Kernel Functions"). The code that
 // packs and unpacks is ordinary IR, for Run to legalize. It also adds the types that Run may need.
 func Signatures(m *ir.Module, chip *target.Chip) {
 	withFlag(&m.Types, ir.I32)
 	withFlag(&m.Types, ir.I64)
-	fl := flattener{types: &m.Types, packsPairs: chip.Has(target.HalfArithmetic)}
+	fl := flattener{Convention: ConventionOf(m, chip), module: m}
 	for _, f := range m.Definitions() {
 		fl.calls(f)
 	}
@@ -32,10 +32,15 @@ func Signatures(m *ir.Module, chip *target.Chip) {
 // maxResultWords is the number of registers that can hold a result.
 const maxResultWords = 32
 
+// OriginalAttr on a function or a call for NVIDIA holds the function type that it had, because PTX declares
+// parameters by their size and alignment. In that type, a byval pointer has become an array of its bytes.
+const OriginalAttr = "simtc-signature"
+
 type flattener struct {
-	types      *ir.Types
-	b          ir.Builder
-	packsPairs bool
+	Convention
+	module       *ir.Module
+	b            ir.Builder
+	addressTaken []bool // by global; computed when first needed
 }
 
 // A signature is a function type and its attributes, flattened.
@@ -48,20 +53,55 @@ type signature struct {
 
 func isRegister(t ir.Type) bool { return classOf(t)&(ints|f32|f64|ptr) != 0 }
 
+// A byValRule says what becomes of byval arguments.
+type byValRule uint8
+
+const (
+	keepByVal    byValRule = iota // the back end copies them
+	callerCopies                  // and passes a plain pointer
+	passContents                  // in registers, and the callee stores them
+)
+
+// ruleFor returns the rule for a function, or for the calls that have no known callee.
+func (fl *flattener) ruleFor(callee *ir.Func) byValRule {
+	switch {
+	case fl.chip.Vendor == target.NVIDIA:
+		return passContents
+	case callee == nil || !callee.Linkage.IsLocal() || !slices.ContainsFunc(callee.Interface.Params, isByVal):
+		return keepByVal
+	case fl.addressTaken == nil:
+		fl.addressTaken = fl.module.AddressTaken()
+	}
+	if fl.addressTaken[callee.Index] {
+		return keepByVal
+	}
+	return callerCopies
+}
+
+func isByVal(attrs ir.Attrs) bool { return attrs.Has("byval") }
+
+// contents returns an array of integers with the size of a byval argument, and the argument's alignment.
+func (fl *flattener) contents(attrs ir.Attrs) (t ir.Type, align uint64) {
+	t = attrs.Get("byval").Type
+	size, align := fl.types.SizeOf(t), fl.types.AlignOf(t)
+	if given := attrs.Get("align"); given != nil {
+		align = given.Int
+	}
+	unit := ir.AlignAt(min(max(align, fl.types.AlignOf(t)), 8), int64(size))
+	return fl.types.Array(ir.Int(int(8*unit)), size/unit), align
+}
+
 // isFlat reports whether a function or a call can stay as it is.
-func isFlat(result ir.Type, args []*ir.Value, in *ir.Interface, copiesByVal bool) bool {
+func isFlat(result ir.Type, args []*ir.Value, in *ir.Interface, rule byValRule) bool {
 	for i, arg := range args {
-		if !isRegister(arg.Type) || copiesByVal && in.Param(i).Has("byval") {
+		if !isRegister(arg.Type) || rule != keepByVal && isByVal(in.Param(i)) {
 			return false
 		}
 	}
 	return result == ir.Void || isRegister(result)
 }
 
-// copiesByVal reports whether the callers of a function make the copies of its byval arguments in the open.
-func copiesByVal(callee *ir.Func) bool { return callee != nil && callee.Linkage.IsLocal() }
-
-func (fl *flattener) signature(result ir.Type, args []*ir.Value, old *ir.Interface, copiesByVal bool) signature {
+func (fl *flattener) signature(result ir.Type, args []*ir.Value, old *ir.Interface, rule byValRule) signature {
 	var s signature
 	if old != nil {
 		s.CallConv, s.Attrs = old.CallConv, old.Attrs
@@ -71,9 +111,9 @@ func (fl *flattener) signature(result ir.Type, args []*ir.Value, old *ir.Interfa
 		words += wordCount(t)
 	}
 	switch {
-	case words > maxResultWords:
+	case words > maxResultWords && fl.chip.Vendor == target.AMD:
 		s.inMemory, s.params, s.Params = true, []ir.Type{fl.types.Pointer(fl.types.Layout.AllocaSpace)}, []ir.Attrs{nil}
-		s.Attrs = without(s.Attrs, "memory", "readnone", "readonly", "speculatable")
+		s.Attrs = without(s.Attrs, "memory", "speculatable")
 	case len(results) == 1:
 		if s.result = results[0]; s.result == result && old != nil {
 			s.Result = old.Result
@@ -81,18 +121,24 @@ func (fl *flattener) signature(result ir.Type, args []*ir.Value, old *ir.Interfa
 	case len(results) > 1:
 		s.result = fl.types.Struct(results, false)
 	}
+	original := []ir.Type{result}
 	for i, arg := range args {
-		attrs := old.Param(i)
-		if copiesByVal && attrs.Has("byval") {
-			attrs = without(attrs, "byval")
-			s.Attrs = without(s.Attrs, "memory", "readnone", "readonly", "speculatable")
+		t, attrs := arg.Type, without(old.Param(i), "returned")
+		if rule != keepByVal && isByVal(attrs) {
+			if rule == passContents {
+				t, _ = fl.contents(attrs)
+			}
+			attrs, s.Attrs = without(attrs, "byval"), without(s.Attrs, "memory", "speculatable")
 		}
-		if !isRegister(arg.Type) {
-			attrs = slices.DeleteFunc(slices.Clone(attrs), func(a ir.Attr) bool { return a.Key != "inreg" })
+		if !isRegister(t) {
+			attrs = slices.DeleteFunc(attrs, func(a ir.Attr) bool { return a.Key != "inreg" })
 		}
-		for s.params = fl.registers(s.params, arg.Type); len(s.Params) < len(s.params); {
-			s.Params = append(s.Params, without(attrs, "returned"))
+		for s.params, original = fl.registers(s.params, t), append(original, t); len(s.Params) < len(s.params); {
+			s.Params = append(s.Params, attrs)
 		}
+	}
+	if fl.chip.Vendor == target.NVIDIA {
+		s.Attrs = append(slices.Clip(s.Attrs), ir.Attr{Key: OriginalAttr, Type: fl.types.Func(original, false), Quoted: true})
 	}
 	return s
 }
@@ -107,7 +153,10 @@ func (fl *flattener) funcType(s signature) ir.Type {
 
 func (fl *flattener) calls(f *ir.Func) {
 	needsWork := func(v *ir.Value) bool {
-		return v.Op == ir.OpCall && v.Args[0].Op != ir.OpAsm && !isFlat(v.Type, v.Args[1:], interfaceOf(v), copiesByVal(f.Callee(v)))
+		if v.Op == ir.OpCall && fl.types.Composite(v.AuxType()).Variadic {
+			f.Refuse(v, "calls with a variable number of arguments are not supported")
+		}
+		return v.Op == ir.OpCall && v.Args[0].Op != ir.OpAsm && !isFlat(v.Type, v.Args[1:], v.Interface(), fl.ruleFor(f.Callee(v)))
 	}
 	var slots []*ir.Value
 	changed := false
@@ -130,40 +179,27 @@ func (fl *flattener) calls(f *ir.Func) {
 	}
 }
 
-func interfaceOf(call *ir.Value) *ir.Interface {
-	if call.Notes == nil {
-		return nil
-	}
-	return call.Notes.Call
-}
-
 // call flattens a call, and appends the allocas that it needs to slots.
 func (fl *flattener) call(v *ir.Value, slots []*ir.Value) []*ir.Value {
-	b, old, copies := &fl.b, interfaceOf(v), copiesByVal(fl.b.Callee(v))
-	if fl.types.Composite(v.AuxType()).Variadic {
-		b.Refuse(v, "calls with a variable number of arguments are not supported")
-	}
+	b, old, rule := &fl.b, v.Interface(), fl.ruleFor(fl.b.Callee(v))
 	slot := func(t ir.Type, align uint64) *ir.Value {
-		pointer := fl.types.Pointer(fl.types.Layout.AllocaSpace)
-		slots = append(slots, b.NewValue(ir.OpAlloca, pointer, ir.Access{Align: align}.Aux(), b.Const(ir.I32, 1), b.Poison(t)))
-		slots[len(slots)-1].Block = b.Entry()
+		slots = append(slots, b.NewAlloca(t, align))
 		return slots[len(slots)-1]
 	}
 	v.ResolveArgs()
-	s, args := fl.signature(v.Type, v.Args[1:], old, copies), []*ir.Value{v.Args[0]}
+	s, args := fl.signature(v.Type, v.Args[1:], old, rule), []*ir.Value{v.Args[0]}
 	if s.inMemory {
 		args = append(args, slot(v.Type, fl.types.AlignOf(v.Type)))
 	}
 	for i, arg := range v.Args[1:] {
-		if byval := old.Param(i).Get("byval"); copies && byval != nil {
-			align := fl.types.AlignOf(byval.Type)
-			if given := old.Param(i).Get("align"); given != nil {
-				align = given.Int
+		if attrs := old.Param(i); rule != keepByVal && isByVal(attrs) {
+			if t, align := fl.contents(attrs); rule == passContents {
+				arg = b.Load(t, arg, align)
+			} else {
+				own := slot(attrs.Get("byval").Type, align)
+				b.MemCpy(own, arg, fl.types.SizeOf(t), align)
+				arg = b.Cast(ir.OpAddrSpaceCast, own, arg.Type)
 			}
-			own := slot(byval.Type, align)
-			size := b.Const(ir.I32, fl.types.SizeOf(byval.Type))
-			b.Emit(ir.OpMemCpy, ir.Void, ir.Access{Align: align}.Aux(), own, arg, size).SetSourceAlign(align)
-			arg = b.Cast(ir.OpAddrSpaceCast, own, arg.Type)
 		}
 		args = fl.pack(args, arg, old.Param(i))
 	}
@@ -186,10 +222,11 @@ func (fl *flattener) call(v *ir.Value, slots []*ir.Value) []*ir.Value {
 
 func (fl *flattener) function(f *ir.Func) {
 	result, old, attrs := f.ResultType(), f.Params, f.Interface
-	if isFlat(result, old, &attrs, copiesByVal(f)) || fl.types.Composite(f.ValueType).Variadic {
+	rule := fl.ruleFor(f)
+	if isFlat(result, old, &attrs, rule) || fl.types.Composite(f.ValueType).Variadic {
 		return
 	}
-	s := fl.signature(result, old, &attrs, copiesByVal(f))
+	s := fl.signature(result, old, &attrs, rule)
 	f.Interface, f.ValueType, f.Params = s.Interface, fl.funcType(s), f.NewList(len(s.params))
 	for i, t := range s.params {
 		f.Params[i] = f.NewValue(ir.OpParam, t, uint64(i))
@@ -202,8 +239,15 @@ func (fl *flattener) function(f *ir.Func) {
 		params = params[1:]
 	}
 	body := b.Begin(f.Entry())
-	for _, p := range old {
-		p.ReplaceWith(fl.unpack(p.Type, &params))
+	for i, p := range old {
+		if !isByVal(attrs.Param(i)) || rule != passContents {
+			p.ReplaceWith(fl.unpack(p.Type, &params))
+			continue
+		}
+		t, align := fl.contents(attrs.Param(i))
+		own := b.Keep(f.NewAlloca(t, align))
+		b.Store(b.Cast(ir.OpAddrSpaceCast, own, fl.types.Pointer(ir.Private)), fl.unpack(t, &params), align)
+		p.ReplaceWith(b.Cast(ir.OpAddrSpaceCast, own, p.Type))
 	}
 	f.Entry().Values = append(f.Entry().Values, body...)
 	for _, block := range f.Blocks {

@@ -1,0 +1,161 @@
+package nvptx
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/gpu/legalize"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// An Emitter writes functions, and holds one worker's scratch memory. The zero Emitter is ready.
+type Emitter struct {
+	module *Module
+	set    *analysis.Set
+	f      *ir.Func
+	out    *function
+
+	text   []byte
+	chunks []chunk // of text, in the reverse of their final order
+
+	values    []valueState
+	registers int32       // numbers given out; all classes share them
+	constants []*ir.Value // those that need a register
+	places    []int32     // by block: its position in the order
+	isTarget  []bool      // by block
+	copies    []copying
+	pieces    []legalize.Piece
+	labels    int
+	flushes   bool // denormal floats are zeros
+
+	frameSize, frameAlign uint64
+}
+
+// A chunk is the text of one instruction of the IR. It starts where the one before it ends.
+type chunk struct {
+	end      int
+	location *ir.Meta
+	block    *ir.Block // if this is its label, which is written only if something branches to it
+}
+
+type valueState struct {
+	register int32  // the first, if it has several
+	isUsed   bool   // some text names it, so it has to be computed
+	extend   ir.Op  // of a load of 8 or 16 bits that goes straight into a word
+	offset   uint64 // of an alloca in the frame
+}
+
+// Emit writes a function of legal IR without switches.
+func (e *Emitter) Emit(m *Module, s *analysis.Set) {
+	f := s.Func
+	e.module, e.set, e.f, e.out = m, s, f, &m.funcs[f.Index]
+	e.text, e.chunks, e.constants = slices.Grow(e.text[:0], 24*f.NumValues()), e.chunks[:0], e.constants[:0]
+	e.labels, e.flushes = 0, f.FlushesDenormals(ir.F32)
+	order := s.Cycles().Order
+	e.number(order)
+	for _, b := range slices.Backward(order) {
+		e.block(b)
+	}
+	e.prologue()
+	e.assemble()
+}
+
+// number gives each value its registers, and each static alloca its place.
+func (e *Emitter) number(order []*ir.Block) {
+	e.values = slab.Zeroed(e.values, e.f.NumValues())
+	e.places, e.isTarget = slab.Zeroed(e.places, e.f.NumBlocks()), slab.Zeroed(e.isTarget, e.f.NumBlocks())
+	e.registers, e.frameSize, e.frameAlign = 0, 0, 1
+	for _, p := range e.f.Params {
+		e.values[p.ID].register = e.newRegisters(1)
+	}
+	for i, b := range order {
+		e.places[b.ID] = int32(i)
+		for _, v := range b.Values {
+			switch {
+			case v.Type == ir.Void:
+				continue
+			case v.Type.IsAggregate() || isTuple(v.Type):
+				e.values[v.ID].register = e.newRegisters(e.module.Types.NumElems(v.Type))
+			default:
+				e.values[v.ID].register = e.newRegisters(1)
+			}
+			if isStatic(v) {
+				offset := ir.AlignUp(e.frameSize, v.Align())
+				e.values[v.ID].offset, e.frameAlign = offset, max(e.frameAlign, v.Align())
+				e.frameSize = offset + max(e.module.Types.SizeOf(v.AllocatedType())*v.Args[0].Aux, 1)
+			}
+		}
+	}
+}
+
+func (e *Emitter) newRegisters(n int) int32 {
+	e.registers += int32(n)
+	return e.registers - int32(n)
+}
+
+func (e *Emitter) block(b *ir.Block) {
+	for _, v := range slices.Backward(b.Values) {
+		if v.Op == ir.OpPhi || !e.values[v.ID].isUsed && !v.HasSideEffects() {
+			continue
+		}
+		e.instruction(v)
+		c := chunk{end: len(e.text)}
+		if e.module.files.numbers != nil {
+			c.location = v.Meta("dbg")
+		}
+		e.chunks = append(e.chunks, c)
+	}
+	e.label(b)
+	e.write(":\n")
+	if e.isNeverUnrolled(b) {
+		e.write("\t.pragma \"nounroll\";\n")
+	}
+	e.chunks = append(e.chunks, chunk{end: len(e.text), block: b})
+}
+
+// prologue fills the registers of parameters and constants. ptxas moves these to where they are needed.
+func (e *Emitter) prologue() {
+	e.parameters()
+	for _, c := range e.constants {
+		e.materialize(c)
+	}
+	e.chunks = append(e.chunks, chunk{end: len(e.text)})
+}
+
+// assemble puts the heading and the declarations before the chunks, and those in order.
+func (e *Emitter) assemble() {
+	text := append(make([]byte, 0, len(e.text)+64*len(e.f.Params)+256), '\n')
+	if text = e.module.appendHeading(text, e.f, e.module.names[e.f.Index]); e.f.IsKernel() {
+		text = e.launchBounds(text)
+	}
+	text = append(text, "\n{\n"...)
+	for _, class := range [...]string{".pred %p<", ".b16 %h<", ".b32 %r<", ".b64 %d<"} {
+		text = append(strconv.AppendInt(append(append(text, "\t.reg "...), class...), int64(e.registers+1), 10), ">;\n"...)
+	}
+	if e.frameSize > 0 {
+		text = strconv.AppendUint(append(text, "\t.local .align "...), e.frameAlign, 10)
+		text = append(strconv.AppendUint(append(text, " .b8 "+frameName+"["...), e.frameSize, 10), "];\n"...)
+	}
+	var location *ir.Meta
+	for i, c := range slices.Backward(e.chunks) {
+		start := 0
+		if i > 0 {
+			start = e.chunks[i-1].end
+		}
+		if c.location != nil && c.location != location && start < c.end {
+			text, location = e.module.files.appendLocation(text, c.location), c.location
+		}
+		if c.block == nil || e.isTarget[c.block.ID] {
+			text = append(text, e.text[start:c.end]...)
+		}
+	}
+	e.out.text = append(text, "}\n"...)
+}
+
+func (e *Emitter) needVersion(version int) { e.out.version = max(e.out.version, version) }
+
+func (e *Emitter) refuse(v *ir.Value, what string) {
+	e.f.Refuse(v, "%s is not supported on %s", what, e.module.chip.Name)
+}
