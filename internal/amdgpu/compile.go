@@ -99,7 +99,7 @@ func (c *Compiler) assign(file regalloc.File, stage string) regalloc.Result {
 	checker := regalloc.NewChecker(&c.code, file.Bank)
 	result := c.allocator.Run(&c.code, file)
 	c.inspect(stage)
-	if err := checker.Check(result); err != nil {
+	if err := checker.Check(); err != nil {
 		panic(fmt.Sprintf("after %s: %v", stage, err))
 	}
 	return result

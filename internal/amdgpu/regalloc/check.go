@@ -1,6 +1,7 @@
 package regalloc
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,7 +18,6 @@ type Checker struct {
 	bank      mir.Kind
 	original  []mir.Operand
 	phis      [][]mir.Phi
-	places    int32           // the registers, then the slots
 	constants map[uint32]name // the values that are constants
 }
 
@@ -27,8 +27,11 @@ type name struct {
 	value uint32
 }
 
-// contents lists the names that each register and slot is known to equal.
+// contents lists the names that each register and slot is known to equal, in order.
 type contents map[int32][]name
+
+// everywhere is the place of undefined values, which any register is as good as.
+const everywhere = -1
 
 // NewChecker takes note of a function before a bank of it is allocated.
 func NewChecker(f *mir.Func, bank mir.Kind) *Checker {
@@ -56,8 +59,7 @@ func (c *Checker) nameOf(o mir.Operand) name {
 }
 
 // Check examines the function after the allocation.
-func (c *Checker) Check(result Result) error {
-	c.places = int32(isa.NumOperands + result.Slots)
+func (c *Checker) Check() error {
 	states := make([]contents, len(c.f.Blocks))
 	states[0] = contents{}
 	for changed := true; changed; {
@@ -88,28 +90,55 @@ func (c *Checker) cross(state contents, from *mir.Block, to int32) contents {
 	if len(phis) == 0 {
 		return maps.Clone(state)
 	}
-	after := contents{}
-	for place := range c.places {
-		names := state[place]
-		now := slices.DeleteFunc(slices.Clone(names), func(n name) bool {
-			return slices.ContainsFunc(phis, func(phi mir.Phi) bool { return c.nameOf(phi.Def) == n })
-		})
-		for _, phi := range phis {
-			if arg := c.original[phi.Args+uint32(from.PredIndex)]; arg.Kind == mir.Undef || slices.Contains(names, c.nameOf(arg)) {
-				now = append(now, c.nameOf(phi.Def))
+	after, isPhi, takers := contents{}, map[name]bool{}, map[name][]name{}
+	for _, phi := range phis {
+		def, arg := c.nameOf(phi.Def), c.original[phi.Args+uint32(from.PredIndex)]
+		if isPhi[def] = true; arg.Kind == mir.Undef {
+			after[everywhere] = append(after[everywhere], def)
+		} else {
+			takers[c.nameOf(arg)] = append(takers[c.nameOf(arg)], def)
+		}
+	}
+	for place, names := range state {
+		for _, n := range names {
+			if after[place] = append(after[place], takers[n]...); !isPhi[n] {
+				after[place] = append(after[place], n)
 			}
 		}
-		if len(now) > 0 {
-			after[place] = now
-		}
+	}
+	for _, names := range after {
+		slices.SortFunc(names, name.compare)
 	}
 	return after
 }
 
+func (n name) compare(other name) int {
+	return cmp.Compare(uint64(n.kind)<<32|uint64(n.value), uint64(other.kind)<<32|uint64(other.value))
+}
+
+func holds(names []name, n name) bool {
+	_, found := slices.BinarySearchFunc(names, n, name.compare)
+	return found
+}
+
+func (s contents) has(place int32, n name) bool { return holds(s[place], n) || holds(s[everywhere], n) }
+
 func (s contents) intersect(other contents) (changed bool) {
+	for _, n := range s[everywhere] {
+		if holds(other[everywhere], n) {
+			continue
+		}
+		for place, names := range other {
+			if at, found := slices.BinarySearchFunc(s[place], n, name.compare); !found && holds(names, n) {
+				s[place] = slices.Insert(slices.Clone(s[place]), at, n)
+			}
+		}
+	}
 	for place, names := range s {
-		common := slices.DeleteFunc(slices.Clone(names), func(n name) bool { return !slices.Contains(other[place], n) })
-		s[place], changed = common, changed || len(common) < len(names)
+		if !slices.Equal(names, other[place]) {
+			common := slices.DeleteFunc(slices.Clone(names), func(n name) bool { return !other.has(place, n) })
+			s[place], changed = common, changed || len(common) < len(names)
+		}
 	}
 	return changed
 }
@@ -130,7 +159,7 @@ func (c *Checker) step(state contents, in *mir.Inst) error {
 		case was.Has(mir.Pinned) && now.Phys != was.Phys, was.Has(mir.Follows) && now.Phys != c.f.Operands[int(in.First)+i-1].Phys+1,
 			was.Has(mir.Tied) && !was.Has(mir.Follows) && now.Phys != defs[0].Phys:
 			return fmt.Errorf("%v is not in the register that it must be in", was)
-		case i >= len(defs) && !slices.Contains(state[int32(now.Phys)], c.nameOf(was)):
+		case i >= len(defs) && !state.has(int32(now.Phys), c.nameOf(was)):
 			return fmt.Errorf("%v is not in %v", was, now)
 		}
 	}
@@ -157,7 +186,7 @@ func (c *Checker) step(state contents, in *mir.Inst) error {
 // forget drops what an earlier iteration left of a value.
 func (s contents) forget(old name) {
 	for place, names := range s {
-		if slices.Contains(names, old) {
+		if holds(names, old) {
 			s[place] = slices.DeleteFunc(slices.Clone(names), func(n name) bool { return n == old })
 		}
 	}
