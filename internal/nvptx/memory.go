@@ -242,8 +242,8 @@ var atomics = [...]string{
 
 func (e *Emitter) atomic(v *ir.Value) {
 	at := e.locate(v.Args[0])
-	if at.space == ir.Private || at.space == ir.Constant || at.space == ir.KernelParams {
-		e.refuse(v, "an atomic through a generic pointer to local or constant memory")
+	if at.space == ir.Constant || at.space == ir.KernelParams {
+		e.refuse(v, "an atomic on constant memory")
 	}
 	e.beginAccess("\tatom", v, at)
 	switch {

@@ -2,13 +2,53 @@ package legalize
 
 import "github.com/simtc/simtc/internal/ir"
 
-// atomicMemory returns the rules for an atomic's address space, and refuses what no instruction can do at once.
-func (l *Legalizer) atomicMemory(v *ir.Value) *memory {
-	m, size := l.memoryAt(v.Args[0]), l.types.StoreSize(v.AccessType())
-	if !m.isOwn && (size > 8 || size&(size-1) != 0 || v.Align() < size || isConstantSpace(v.Args[0])) {
-		l.refuse("%s on %d bytes, aligned to %d, in address space %d is not supported on %s", v.Op, size, v.Align(), v.Args[0].Type.Space(), l.chip.Name)
+// atomic legalizes an atomicrmw or a cmpxchg.
+func (l *Legalizer) atomic(v *ir.Value) *ir.Value {
+	p := v.Args[0]
+	m, size := l.memoryAt(p), l.types.StoreSize(v.AccessType())
+	isFlat := p.Type.Space() == ir.Flat
+	switch {
+	case m.isOwn || isFlat && l.set.Object(p).Op == ir.OpAlloca:
+		return l.ownAtomic(v, p)
+	case size > 8 || size&(size-1) != 0 || v.Align() < size || isConstantSpace(p):
+		l.refuse("%s on %d bytes, aligned to %d, in address space %d is not supported on %s", v.Op, size, v.Align(), p.Type.Space(), l.chip.Name)
+	case isFlat && size == 8 && l.has(ir.OpIsPrivate, ir.I1) && mayBePrivate(v):
+		// A flat atomic on 64 bits does nothing in private memory (AMDGPUUsage, "Address Spaces").
+		return l.branch(l.emit(ir.OpIsPrivate, ir.I1, 0, 0, p),
+			func() *ir.Value { return l.ownAtomic(v, l.cast(ir.OpAddrSpaceCast, p, l.types.Pointer(ir.Private))) },
+			func() *ir.Value { return l.sharedAtomic(m, l.clone(v, v.Type, v.Args...)) })
 	}
-	return m
+	return l.sharedAtomic(m, v)
+}
+
+func mayBePrivate(v *ir.Value) bool {
+	excluded := v.Meta("noalias.addrspace")
+	for i := 0; ; i += 2 {
+		first, ok := excluded.Bits(i)
+		if end, _ := excluded.Bits(i + 1); !ok || first <= uint64(ir.Private) && uint64(ir.Private) < end {
+			return !ok
+		}
+	}
+}
+
+// ownAtomic is a load and a store, for memory that no other thread sees.
+func (l *Legalizer) ownAtomic(v, p *ir.Value) *ir.Value {
+	x, to := v.Args[1], l.plainAccess(ir.OpStore, p, v.Align(), v.Flags)
+	old := l.loadAs(l.plainAccess(ir.OpLoad, p, v.Align(), v.Flags), x.Type)
+	if v.Op == ir.OpAtomicRMW {
+		l.storeAs(to, l.update(v.Access().RMW, old, x))
+		return old
+	}
+	isDone := l.cmp(ir.EQ, old, x)
+	l.storeAs(to, l.sel(isDone, v.Args[2], old))
+	return l.standIn(ir.OpBuild, v.Type, old, isDone)
+}
+
+func (l *Legalizer) sharedAtomic(m *memory, v *ir.Value) *ir.Value {
+	if v.Op == ir.OpCmpXchg {
+		return l.cmpXchg(v)
+	}
+	return l.atomicRMW(m, v)
 }
 
 // hasAtomic reports whether one instruction does an atomicrmw.
@@ -21,23 +61,19 @@ func (t *table) hasAtomic(m *memory, v *ir.Value) bool {
 		v.Meta("amdgpu.no.remote.memory") != nil || v.Meta("amdgpu.no.fine.grained.memory") != nil
 }
 
-func (l *Legalizer) atomicRMW(v *ir.Value) *ir.Value {
-	m, access, p, x := l.atomicMemory(v), v.Access(), v.Args[0], v.Args[1]
+func (l *Legalizer) atomicRMW(m *memory, v *ir.Value) *ir.Value {
+	access, p, x := v.Access(), v.Args[0], v.Args[1]
 	size := x.Type.TotalBits()
 	switch {
-	case m.isOwn:
-		old := l.loadAs(l.plainAccess(ir.OpLoad, p, v.Align(), v.Flags), x.Type)
-		l.storeAs(l.plainAccess(ir.OpStore, p, v.Align(), v.Flags), l.update(access.RMW, old, x))
-		return old
 	case l.hasAtomic(m, v):
 		return l.b.Keep(v)
 	case access.RMW == ir.RMWXchg && size >= 32 && x.Type != ir.Int(size):
-		return l.bitcast(l.like(v, ir.Int(size), p, l.bitsOf(x)), x.Type)
+		return l.bitcast(l.atomicRMW(m, l.clone(v, ir.Int(size), p, l.bitsOf(x))), x.Type)
 	case access.RMW == ir.RMWSub && size >= 32:
 		access.RMW = ir.RMWAdd
 		sum := l.clone(v, v.Type, p, l.neg(x))
 		sum.Aux = access.Aux()
-		return l.lower(sum)
+		return l.atomicRMW(m, sum)
 	}
 	cell := l.cellOf(v)
 	expected := l.loadCell(v, cell)
@@ -127,15 +163,8 @@ func (l *Legalizer) exchange(v *ir.Value, c cell, expected, next *ir.Value) (fou
 }
 
 func (l *Legalizer) cmpXchg(v *ir.Value) *ir.Value {
-	m, p, expected, next := l.atomicMemory(v), v.Args[0], v.Args[1], v.Args[2]
-	t := expected.Type
-	switch {
-	case m.isOwn:
-		old := l.loadAs(l.plainAccess(ir.OpLoad, p, v.Align(), v.Flags), t)
-		isDone := l.cmp(ir.EQ, old, expected)
-		l.storeAs(l.plainAccess(ir.OpStore, p, v.Align(), v.Flags), l.sel(isDone, next, old))
-		return l.standIn(ir.OpBuild, v.Type, old, isDone)
-	case classOf(t)&ints != 0:
+	expected, next, t := v.Args[1], v.Args[2], v.Args[1].Type
+	if classOf(t)&ints != 0 {
 		return l.b.Keep(v)
 	}
 	cell := l.cellOf(v)

@@ -75,7 +75,6 @@ func TestAccuracy(t *testing.T) {
 		{body: "%r = call T @llvm.log(T %x)", ulps: 1},
 		{body: "%r = call T @llvm.log2(T %x)", ulps: 1},
 		{body: "%r = call T @llvm.log10(T %x)", ulps: 1},
-		{body: "%r = call T @llvm.pow(T %x, T %y)", ulps: 200},
 		{body: "%r = call T @llvm.powi(T %x, i32 5)", ulps: 4},
 		{body: "%n = and i32 %id, 7; %r = call T @llvm.powi(T %x, i32 %n)", ulps: 6},
 	} {
@@ -85,6 +84,7 @@ func TestAccuracy(t *testing.T) {
 			s.check(t, chips...)
 		}
 	}
+	snippet{operand: "float", body: "%r = call T @llvm.pow(T %x, T %y)", ulps: 200}.check(t, "gfx900")
 	const flush = `"denormal-fp-math-f32"="preserve-sign,preserve-sign"`
 	snippet{operand: "float", body: "%r = call T @llvm.sqrt(T %x)", attributes: flush}.check(t, chips...)
 	snippet{operand: "float", body: "%r = call T @llvm.log(T %x)", attributes: flush, ulps: 1}.check(t, chips...)

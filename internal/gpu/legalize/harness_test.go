@@ -19,7 +19,7 @@ var (
 )
 
 // chips has a chip for each table, and one without arithmetic on halves.
-var chips = []string{"gfx900", "tahiti"}
+var chips = []string{"gfx900", "tahiti", "sm_80"}
 
 func read(t testing.TB, chip *target.Chip, source string) *ir.Module {
 	t.Helper()
@@ -67,11 +67,15 @@ type snippet struct {
 	attributes      string
 }
 
-func (s snippet) source() string {
+func (s snippet) source(chip *target.Chip) string {
 	if s.result == "" {
 		s.result = s.operand
 	}
-	return strings.NewReplacer("T", s.operand, "R", s.result, ";", "\n").Replace(s.globals + `
+	spelling := []string{"T", s.operand, "R", s.result, ";", "\n"}
+	if chip.Vendor == target.NVIDIA {
+		spelling = append(spelling, "amdgpu_kernel", "ptx_kernel", "amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid", ", addrspace(5)", "", " addrspace(5)", "")
+	}
+	return strings.NewReplacer(spelling...).Replace(s.globals + `
 define amdgpu_kernel void @k(ptr addrspace(1) %input, ptr addrspace(1) %output) ` + s.attributes + ` {
 entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x()
@@ -110,7 +114,7 @@ func (s snippet) check(t *testing.T, chips ...string) {
 		}
 		for _, name := range chips {
 			chip := target.Lookup(name)
-			m := read(t, target.Lookup("gfx900"), s.source())
+			m := read(t, chip, s.source(chip))
 			trial := interptest.Trial{Launch: exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{128, 1, 1}}, Element: elementOf(s.operand), Seed: *seed}
 			trial.Launch = trial.Prepare(t, m)
 			want := trial.Run(t, m)

@@ -133,10 +133,8 @@ func (l *Legalizer) other(v *ir.Value) *ir.Value {
 		return l.load(v)
 	case ir.OpStore:
 		return l.store(v)
-	case ir.OpAtomicRMW:
-		return l.atomicRMW(v)
-	case ir.OpCmpXchg:
-		return l.cmpXchg(v)
+	case ir.OpAtomicRMW, ir.OpCmpXchg:
+		return l.atomic(v)
 	case ir.OpMemCpy, ir.OpMemMove, ir.OpMemSet:
 		l.blockOp(v)
 		return nil

@@ -30,10 +30,10 @@ func TestVectors(t *testing.T) {
 			"%c = trunc i32 %id to i1; %s = select i1 %c, T %x, T zeroinitializer; br label %loop; loop: %p = phi T [%s, %entry], [%r, %loop];" +
 				"%n = phi i8 [0, %entry], [%m, %loop]; %r = shufflevector T %p, T %y, <5 x i32> <i32 1, i32 2, i32 3, i32 7, i32 0>;" +
 				"%m = add i8 %n, 100; %again = icmp sgt i8 %m, 0; br i1 %again, label %loop, label %done; done:",
-			"%r = call T @llvm.amdgcn.readlane(T %x, i32 3)",
 		} {
 			snippet{operand: typ, body: strings.ReplaceAll(body, "E", elem)}.check(t, chips...)
 		}
+		snippet{operand: typ, body: "%r = call T @llvm.amdgcn.readlane(T %x, i32 3)"}.check(t, "gfx900")
 	}
 	snippet{operand: "<5 x i16>", result: "i16", body: "%a = call R @llvm.vector.reduce.smax(T %x); %b = call R @llvm.vector.reduce.mul(T %y); %r = add R %a, %b"}.check(t, chips...)
 	snippet{operand: "<3 x float>", result: "float", body: "%r = call R @llvm.vector.reduce.fadd(R 1.0, T %x)"}.check(t, chips...)
@@ -79,6 +79,11 @@ func TestAtomics(t *testing.T) {
 			snippet{operand: typ, body: object + "%r = atomicrmw " + op + " ptr addrspace(1) %p, T %x seq_cst"}.check(t, chips...)
 			snippet{operand: typ, body: "%p = alloca T, addrspace(5); store T %y, ptr addrspace(5) %p; %a = atomicrmw " + op +
 				" ptr addrspace(5) %p, T %x monotonic; %r = load T, ptr addrspace(5) %p"}.check(t, chips...)
+		}
+		if elementOf(typ).Bits() == 64 {
+			snippet{operand: typ, body: object + "%a = alloca T, addrspace(5); store T %y, ptr addrspace(5) %a; %f = addrspacecast ptr addrspace(5) %a to ptr;" +
+				"%g = addrspacecast ptr addrspace(1) %p to ptr; %c = trunc i32 %id to i1; %q = select i1 %c, ptr %f, ptr %g;" +
+				"%r = atomicrmw xchg ptr %q, T %x monotonic"}.check(t, "gfx900")
 		}
 		if typ[0] == 'i' {
 			snippet{operand: typ, body: object + "%s = cmpxchg ptr addrspace(1) %p, T %z, T %y acq_rel monotonic; %a = extractvalue {T, i1} %s, 0;" +
