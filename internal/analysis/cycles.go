@@ -79,6 +79,20 @@ func (c *Cycle) Contains(b *ir.Block) bool {
 	return uint32(int32(c.nest.Position(b))-c.start) < uint32(c.size)
 }
 
+// Ends returns the preheader and the latch of a natural loop that has one of each, and otherwise nil.
+func (c *Cycle) Ends() (preheader, latch *ir.Block) {
+	if c.Irreducible || len(c.Header.Preds) != 2 {
+		return nil, nil
+	}
+	if preheader, latch = c.Header.Preds[0].Block, c.Header.Preds[1].Block; c.Contains(preheader) {
+		preheader, latch = latch, preheader
+	}
+	if len(preheader.Succs) != 1 {
+		return nil, nil
+	}
+	return preheader, latch
+}
+
 // Exits yields the edges that leave the cycle, each as a block and an index into its successors.
 func (c *Cycle) Exits() iter.Seq2[*ir.Block, int] {
 	return func(yield func(*ir.Block, int) bool) {

@@ -140,3 +140,10 @@ func AlignAt(align uint64, offset int64) uint64 {
 	both := align | uint64(offset)
 	return both & -both
 }
+
+// AllocaSize returns the number of bytes of an alloca. It fails if that is not a constant, or is absurd.
+func (f *Func) AllocaSize(v *Value) (size uint64, ok bool) {
+	count := v.Args[0].Resolved()
+	overflow, size := bits.Mul64(count.Aux, f.Module.Types.SizeOf(v.AllocatedType()))
+	return size, count.Op == OpConst && overflow == 0 && size <= MaxTypeSize
+}

@@ -93,6 +93,34 @@ func (b *Block) RemoveSucc(i int) {
 	b.Succs = b.Succs[:last]
 }
 
+// RemoveTarget is RemoveSucc for a block that ends, or will, with end. If that is a switch, its last case
+// takes the place of the one removed, even of the default.
+func (b *Block) RemoveTarget(end *Value, i int) {
+	if end.Op == OpSwitch {
+		last := len(end.Args) - 1
+		if i > 0 {
+			end.Args[i] = end.Args[last]
+		}
+		end.Args = end.Args[:last]
+	}
+	b.RemoveSucc(i)
+}
+
+// RemoveSuccs deletes all the edges out of the block.
+func (b *Block) RemoveSuccs() {
+	for len(b.Succs) > 0 {
+		b.RemoveSucc(len(b.Succs) - 1)
+	}
+}
+
+// Taken returns the edge that a conditional branch or a switch on at most 64 bits takes for a value.
+func (v *Value) Taken(bits uint64) int {
+	if v.Op == OpCondBr {
+		return int(1 - bits)
+	}
+	return 1 + slices.IndexFunc(v.Args[1:], func(label *Value) bool { return label.Aux == bits })
+}
+
 // SwapSuccs exchanges the two targets of a conditional branch.
 func (b *Block) SwapSuccs() {
 	b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]

@@ -80,6 +80,18 @@ func (f *Func) NewAlloca(t Type, align uint64) *Value {
 	return v
 }
 
+// Adopt appends a block of another function, with its instructions. Their constants are still the other's.
+func (f *Func) Adopt(b *Block) {
+	b.ID, b.Func = f.numBlocks, f
+	f.numBlocks++
+	f.CFGVersion++
+	f.Blocks = append(f.Blocks, b)
+	for _, v := range b.Values {
+		v.ID = f.numValues
+		f.numValues++
+	}
+}
+
 // NewList returns room for n values from the function's slab, for arguments or for a block.
 func (f *Func) NewList(n int) []*Value { return f.args.Slice(n) }
 

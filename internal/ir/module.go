@@ -89,6 +89,11 @@ const (
 // IsLocal reports whether only this module can name the global.
 func (l Linkage) IsLocal() bool { return l == Internal || l == PrivateLinkage }
 
+// IsReplaceable reports whether the linker may take another definition, which does something else.
+func (l Linkage) IsReplaceable() bool {
+	return l == LinkOnce || l == WeakAny || l == Common || l == ExternWeak
+}
+
 // A Visibility says whether a global is seen outside the linked object.
 type Visibility uint8
 

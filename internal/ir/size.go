@@ -1,6 +1,9 @@
 package ir
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // The limits on types, which keep sizes from overflowing and walks over types and constants short.
 const (
@@ -40,6 +43,15 @@ func (ts *Types) OffsetOf(t Type, i int) uint64 {
 		return ts.laidOut(t).offsets[i]
 	}
 	return uint64(i) * ts.SizeOf(ts.ElemAt(t, i))
+}
+
+// ElemContaining is the inverse of OffsetOf. Padding counts as part of the field before it.
+func (ts *Types) ElemContaining(t Type, offset uint64) int {
+	if t.Kind() == KindStruct {
+		after, _ := slices.BinarySearch(ts.laidOut(t).offsets, offset+1)
+		return max(after-1, 0)
+	}
+	return int(offset / max(ts.SizeOf(ts.ElemAt(t, 0)), 1))
 }
 
 // StoreSize returns the number of bytes that a load or a store of the type touches.

@@ -14,6 +14,10 @@ import (
 	"github.com/simtc/simtc/internal/gpu/spaces"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
 	"github.com/simtc/simtc/internal/nvptx"
+	"github.com/simtc/simtc/internal/opt"
+	"github.com/simtc/simtc/internal/opt/inline"
+	"github.com/simtc/simtc/internal/opt/promote"
+	"github.com/simtc/simtc/internal/opt/simplify"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -21,6 +25,7 @@ import (
 type worker struct {
 	*Job
 	analyses   analysis.Set
+	optimizer  opt.Optimizer
 	spaces     spaces.Inferrer
 	vectorizer vectorize.Vectorizer
 	atomics    atomics.Combiner
@@ -44,6 +49,23 @@ type pass struct {
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
 	{name: "dce", aliases: []string{"adce", "bdce"}, function: func(w *worker) { w.analyses.Func.Sweep() }},
+
+	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, new(opt.Optimizer)) }},
+	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, nil) }},
+	{name: "globaldce", module: func(j *Job) { inline.RemoveDeadGlobals(j.Module) }},
+	{name: "sroa", aliases: []string{"mem2reg"}, function: func(w *worker) { w.optimizer.Promote(&w.analyses, promote.Direct) }},
+	{name: "promote-arrays", aliases: []string{"amdgpu-promote-alloca", "amdgpu-promote-alloca-to-vector"}, function: func(w *worker) { w.optimizer.PromoteArrays(&w.analyses) }},
+	{
+		name:     "simplify",
+		aliases:  []string{"instsimplify", "instcombine", "aggressive-instcombine", "sccp", "correlated-propagation"},
+		function: func(w *worker) { w.optimizer.Simplify(&w.analyses, simplify.Values) },
+	},
+	{name: "gvn", aliases: []string{"early-cse", "newgvn"}, function: func(w *worker) { w.optimizer.Simplify(&w.analyses, simplify.Memory) }},
+	{name: "simplify-legal", function: func(w *worker) { w.optimizer.Simplify(&w.analyses, simplify.KeepLegal) }},
+	{name: "simplifycfg", aliases: []string{"jump-threading"}, function: func(w *worker) { w.optimizer.SimplifyFlow(&w.analyses) }},
+	{name: "licm", function: func(w *worker) { w.optimizer.Hoist(&w.analyses) }},
+	{name: "sink", function: func(w *worker) { w.optimizer.Sink(&w.analyses) }},
+	{name: "refine", function: func(w *worker) { w.optimizer.Refine(&w.analyses) }},
 
 	{
 		name:     "infer-address-spaces",
@@ -79,6 +101,12 @@ type step struct {
 
 // optimization takes valid IR to better IR. It is all of `opt -O2`.
 var optimization = []step{
+	{"inline", Full, target.NoVendor},
+	{"always-inline", Backend, target.NoVendor},
+	{"globaldce", Backend, target.NoVendor},
+	{"refine", Full, target.NoVendor},
+	{"promote-arrays", Backend, target.NoVendor},
+	{"simplifycfg", Backend, target.NoVendor},
 	{"nvptx-lower-args", None, target.NVIDIA},          // before the copies that it makes are given a space
 	{"infer-address-spaces", Backend, target.NoVendor}, // once pointers are in registers, and before all that asks about aliases
 }
@@ -92,6 +120,10 @@ var lowering = []step{
 	{"normalize-cfg", None, target.AMD},                 // the comparisons that switches become may be illegal
 	{"lower-switch", None, target.NVIDIA},               // ptxas takes any other control flow
 	{"legalize", None, target.NoVendor},
+	{"simplify-legal", Backend, target.NoVendor},
+	{"licm", Backend, target.NoVendor}, // now that addresses and divisions are in parts
+	{"sink", Backend, target.NoVendor},
+	{"normalize-cfg", Backend, target.AMD}, // branches may have been folded
 }
 
 func findPass(name string) *pass {

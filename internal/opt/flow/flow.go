@@ -1,0 +1,207 @@
+// Package flow simplifies control flow.
+//
+// Front ends, inlining and folded branches leave chains of blocks, empty blocks and small diamonds. On a
+// GPU a divergent branch costs about four scalar instructions and both sides run anyway, so cheap sides
+// are better computed always:
+//
+//	head: br c, then, join            head: y = x + 1
+//	then: y = x + 1; br join     =>         z = select c, y, x
+//	join: z = phi y, x
+//
+// One sweep in reverse postorder does everything. A join comes after the joins nested inside it, so inner
+// diamonds are gone when the outer one is looked at, and blocks are only ever appended to earlier ones.
+// Loop headers keep their place and their edges, because they decide where lanes reconverge.
+package flow
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// A Cleaner holds the memory that the pass reuses.
+type Cleaner struct {
+	ir.Builder
+	order         []*ir.Block
+	blocks        []blockState
+	preds         []ir.Edge
+	ways          []way
+	tests, chosen []*ir.Value
+	crossing      crossing
+}
+
+type blockState struct{ seen, isHeader bool }
+
+// Run simplifies the control flow of a function, and reports whether it changed.
+func (c *Cleaner) Run(s *analysis.Set) bool {
+	f := s.Func
+	if len(f.Blocks) == 1 {
+		return false
+	}
+	before := f.CFGVersion
+	c.start(s)
+	for _, b := range c.order {
+		c.visit(b)
+	}
+	if f.CFGVersion == before {
+		return false
+	}
+	f.RemoveUnreachable()
+	f.Sweep()
+	return true
+}
+
+func (c *Cleaner) start(s *analysis.Set) {
+	c.Func, c.crossing = s.Func, unknown
+	c.order = append(c.order[:0], s.Order()...)
+	if len(c.order) < len(c.Blocks) {
+		c.RemoveUnreachable()
+	}
+	c.blocks = slab.Zeroed(c.blocks, c.NumBlocks())
+	for _, b := range c.order {
+		c.blocks[b.ID].seen = true
+		for _, e := range b.Succs {
+			state := &c.blocks[e.Block.ID]
+			state.isHeader = state.isHeader || state.seen
+		}
+	}
+}
+
+func (c *Cleaner) isHeader(b *ir.Block) bool { return c.blocks[b.ID].isHeader }
+
+func (c *Cleaner) visit(b *ir.Block) {
+	if len(b.Preds) > 1 && !c.isHeader(b) {
+		c.convertBranchesTo(b)
+		c.thread(b)
+	}
+	if len(b.Preds) == 0 && b != c.Entry() {
+		b.RemoveSuccs()
+		return
+	}
+	c.pruneTargets(b)
+	if len(b.Preds) == 1 && b.Preds[0].Block != b {
+		pred := b.Preds[0].Block
+		removePhis(b)
+		if len(pred.Succs) == 1 || c.combineConditions(pred, b) {
+			merge(pred, b)
+			b = pred
+		}
+	}
+	c.bypass(b)
+}
+
+// removePhis replaces the phis of a block that has one predecessor.
+func removePhis(b *ir.Block) {
+	for _, phi := range b.Phis() {
+		if phi.Op == ir.OpPhi {
+			phi.ReplaceWith(phi.Args[0].Resolved())
+		}
+	}
+}
+
+// merge appends b to its only predecessor.
+func merge(pred, b *ir.Block) {
+	dropTerminator(pred)
+	pred.RemoveSucc(0)
+	for _, v := range b.Values {
+		v.Block = pred
+	}
+	pred.Values, b.Values = append(pred.Values, b.Values...), nil
+	b.MoveSuccs(pred)
+}
+
+func dropTerminator(b *ir.Block) {
+	b.Terminator().Remove()
+	b.Values = b.Values[:len(b.Values)-1]
+}
+
+// body returns what is between a block's phis and its terminator.
+func body(b *ir.Block) []*ir.Value { return b.Values[len(b.Phis()) : len(b.Values)-1] }
+
+func isLive(v *ir.Value) bool { return v.Op != ir.OpForward && v.Op != ir.OpRemoved }
+
+// bypass sends the predecessors of a block that only jumps to where it jumps.
+func (c *Cleaner) bypass(b *ir.Block) {
+	if len(b.Succs) != 1 || b.Terminator().Op != ir.OpBr || b == c.Entry() || slices.ContainsFunc(body(b), isLive) {
+		return
+	}
+	exit := b.Succs[0]
+	if c.isHeader(b) || c.isHeader(exit.Block) || usedBeyondSuccessors(b, nil) {
+		return
+	}
+	for i := len(b.Preds) - 1; i >= 0; i-- {
+		shortcut(b, i, exit)
+	}
+	if len(b.Preds) == 0 {
+		b.RemoveSucc(0)
+	}
+}
+
+// usedBeyondSuccessors reports whether a phi of b has a user other than the phis of b's successors and test.
+func usedBeyondSuccessors(b *ir.Block, test *ir.Value) bool {
+	uses := int32(0)
+	for _, phi := range b.Phis() {
+		if phi.Op == ir.OpPhi {
+			uses += phi.Uses
+		}
+	}
+	if test != nil {
+		uses--
+	}
+	for _, e := range b.Succs {
+		if uses == 0 {
+			break
+		}
+		for _, phi := range e.Block.Phis() {
+			if phi.Op == ir.OpPhi && isPhiOf(b, phi.Args[e.Index].Resolved()) {
+				uses--
+			}
+		}
+	}
+	return uses != 0
+}
+
+func isPhiOf(b *ir.Block, v *ir.Value) bool { return v.Op == ir.OpPhi && v.Block == b }
+
+// through returns what v is for lanes that enter b by edge i.
+func through(b *ir.Block, i int, v *ir.Value) *ir.Value {
+	if v = v.Resolved(); isPhiOf(b, v) {
+		return v.Args[i].Resolved()
+	}
+	return v
+}
+
+// shortcut moves the edge i into b to the target of b's edge exit. It does not if the source has an edge
+// there already that gives a phi another value.
+func shortcut(b *ir.Block, i int, exit ir.Edge) {
+	from, phis := b.Preds[i], exit.Block.Phis()
+	if len(phis) > 0 {
+		if twin, ok := edgeBetween(from.Block, exit.Block); ok && slices.ContainsFunc(phis, func(phi *ir.Value) bool {
+			return phi.Op == ir.OpPhi && phi.Args[twin].Resolved() != through(b, i, phi.Args[exit.Index])
+		}) {
+			return
+		}
+	}
+	for _, phi := range phis {
+		if phi.Op == ir.OpPhi {
+			phi.AddArg(through(b, i, phi.Args[exit.Index]))
+		}
+	}
+	from.Block.Redirect(from.Index, exit.Block)
+}
+
+// edgeBetween returns the position of from among the predecessors of to. It searches the shorter list.
+func edgeBetween(from, to *ir.Block) (index int, ok bool) {
+	if len(to.Preds) < len(from.Succs) {
+		index = slices.IndexFunc(to.Preds, func(e ir.Edge) bool { return e.Block == from })
+		return index, index >= 0
+	}
+	for _, e := range from.Succs {
+		if e.Block == to {
+			return e.Index, true
+		}
+	}
+	return 0, false
+}

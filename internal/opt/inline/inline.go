@@ -1,0 +1,153 @@
+// Package inline replaces calls by the bodies of their functions, and removes the globals that nothing uses.
+//
+// A call is dear on a GPU: arguments go through fixed registers, arrays that are passed stay in memory, and
+// the caller cannot tell what is uniform. So all but large functions with several callers are inlined.
+//
+// The call graph is walked depth first from what the module exports. On the way down, a function takes over
+// the blocks of those that only it calls, and is tidied, so that functions which only dead code calls are
+// never looked at. On the way up its other callees, which are optimized by then, are copied into it.
+package inline
+
+import (
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/opt/clone"
+	"github.com/simtc/simtc/internal/target"
+)
+
+// An Optimizer is what the inliner needs done to functions.
+type Optimizer interface {
+	Tidy(*analysis.Set)   // enough to show which calls are live, and their constant arguments
+	Refine(*analysis.Set) // all that is better done once than in every copy
+}
+
+// A node is what is known of a function.
+type node struct {
+	stage   stage
+	calls   int        // not less than there are
+	pinned  bool       // it is exported, or its address is taken
+	callees []*ir.Func // one for each call that counts towards their calls
+	next    int        // the callee to visit next
+
+	region clone.Region // its body, once it is done
+	cost   int
+}
+
+type stage uint8
+
+const (
+	unseen stage = iota
+	active
+	done
+)
+
+type inliner struct {
+	clone.Copier
+	chip      *target.Chip
+	optimizer Optimizer // nil to inline only what must be
+	facts     analysis.Set
+	nodes     []node // by global
+	allocas   []*ir.Value
+	work      []*ir.Block
+	rest      ir.Block
+	copying   bool // and not only taking over
+	changed   bool
+	grown     int // the cost that was copied into the current function
+}
+
+// Run inlines calls throughout a module. Without an optimizer it inlines only functions that are alwaysinline.
+func Run(m *ir.Module, chip *target.Chip, optimizer Optimizer) {
+	funcs := m.Definitions()
+	if optimizer == nil && !anyMustInline(funcs) {
+		return
+	}
+	in := &inliner{chip: chip, optimizer: optimizer, nodes: make([]node, len(m.Globals))}
+	in.countCalls(m, funcs)
+	var stack []*ir.Func
+	for _, root := range funcs {
+		if in.node(root).pinned && in.node(root).stage == unseen {
+			stack = append(stack, in.descend(root))
+		}
+		for len(stack) > 0 {
+			f := stack[len(stack)-1]
+			n := in.node(f)
+			if n.next == len(n.callees) {
+				in.ascend(f)
+				stack = stack[:len(stack)-1]
+				continue
+			}
+			if n.next++; in.node(n.callees[n.next-1]).stage == unseen {
+				stack = append(stack, in.descend(n.callees[n.next-1]))
+			}
+		}
+	}
+}
+
+func (in *inliner) node(f *ir.Func) *node { return &in.nodes[f.Index] }
+
+func (in *inliner) countCalls(m *ir.Module, funcs []*ir.Func) {
+	pin := func(g *ir.Global) { in.nodes[g.Index].pinned = true }
+	for _, g := range m.Globals {
+		if !isDiscardable(g) {
+			pin(g)
+		}
+		if g.Init != nil && g.Kind != ir.Deleted {
+			eachGlobalIn(m, g.Init, pin)
+		}
+	}
+	for _, f := range funcs {
+		eachGlobalOf(f, false, pin)
+		in.recount(f)
+	}
+}
+
+// recount replaces the calls that f is known to make by those that it makes now.
+func (in *inliner) recount(f *ir.Func) {
+	n := in.node(f)
+	for _, callee := range n.callees {
+		in.node(callee).calls--
+	}
+	n.callees = n.callees[:0]
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Op != ir.OpCall {
+				continue
+			}
+			if callee := f.Callee(v); callee != nil && len(callee.Blocks) > 0 {
+				in.node(callee).calls++
+				n.callees = append(n.callees, callee)
+			}
+		}
+	}
+}
+
+func (in *inliner) descend(f *ir.Func) *ir.Func {
+	n := in.node(f)
+	n.stage = active
+	if len(n.callees) > 0 {
+		in.inlineCalls(f, false)
+	}
+	if in.optimizer != nil {
+		in.facts.Reset(f, in.chip)
+		in.optimizer.Tidy(&in.facts)
+	}
+	in.recount(f)
+	return f
+}
+
+func (in *inliner) ascend(f *ir.Func) {
+	n := in.node(f)
+	if len(n.callees) > 0 {
+		in.inlineCalls(f, true)
+	}
+	if n.calls > 0 {
+		in.facts.Reset(f, in.chip)
+		if in.optimizer != nil {
+			in.optimizer.Refine(&in.facts)
+			inferEffects(&in.facts)
+		}
+		in.describe(n)
+	}
+	in.recount(f)
+	n.stage = done
+}

@@ -1,0 +1,66 @@
+package inline
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/opt/clone"
+	"github.com/simtc/simtc/internal/opt/cost"
+)
+
+// The most that a copy may cost, after its constant arguments are folded.
+const (
+	tiny        = 30   // no more than the call, so it is copied however large the caller is
+	ordinary    = 500  // for any call
+	freesArrays = 3000 // for one that is passed an alloca, which can then be kept in registers
+	mostGrowth  = 100_000
+)
+
+func anyMustInline(funcs []*ir.Func) bool {
+	return slices.ContainsFunc(funcs, func(f *ir.Func) bool { return !f.IsKernel() && f.Attrs.Has("alwaysinline") })
+}
+
+func callHas(call *ir.Value, callee *ir.Func, attribute string) bool {
+	return callee.Attrs.Has(attribute) || call.Notes != nil && call.Notes.Call != nil && call.Notes.Call.Attrs.Has(attribute)
+}
+
+// canInline also leaves alone the functions that are still being worked on, which ends recursion.
+func (in *inliner) canInline(call *ir.Value, callee *ir.Func) bool {
+	return callee != nil && len(callee.Blocks) > 0 && in.node(callee).stage != active && call.AuxType() == callee.ValueType &&
+		!callee.Linkage.IsReplaceable() && !in.Module.Types.Composite(callee.ValueType).Variadic && !callHas(call, callee, "noinline") &&
+		(in.optimizer != nil || callHas(call, callee, "alwaysinline"))
+}
+
+// isWorthCopying expects the callee's parameters to be bound.
+func (in *inliner) isWorthCopying(call *ir.Value, callee *ir.Func) bool {
+	n := in.node(callee)
+	if n.cost <= tiny || callHas(call, callee, "alwaysinline") && in.grown < 10*mostGrowth {
+		return true
+	}
+	limit := ordinary
+	if slices.ContainsFunc(call.Args[1:], pointsToAlloca) {
+		limit = freesArrays
+	}
+	if in.grown > mostGrowth {
+		limit = tiny
+	}
+	return n.cost <= limit || slices.ContainsFunc(call.Args[1:], (*ir.Value).IsConstant) && in.Measure(n.region, limit).Cost <= limit
+}
+
+func pointsToAlloca(ptr *ir.Value) bool {
+	for steps := 0; steps < 8 && (ptr.Op == ir.OpGEP || ptr.Op == ir.OpAddrSpaceCast); steps++ {
+		ptr = ptr.Args[0].Resolved()
+	}
+	return ptr.Op == ir.OpAlloca || ptr.Op == ir.OpParam && ptr.Type.IsPointer() && ptr.Type.Space() == ir.Private
+}
+
+// describe notes what copying the function of in.facts takes.
+func (in *inliner) describe(n *node) {
+	n.region = clone.Region{Blocks: slices.Clone(in.facts.Order())}
+	n.cost = cost.OfBlocks(n.region.Blocks)
+	if len(n.region.Blocks) > 2 {
+		for _, c := range in.facts.Cycles().All {
+			n.region.Irreducible = n.region.Irreducible || c.Irreducible
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package simplify
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/slab"
+)
+
+// mostRefreshes bounds how often a run makes the analyses start again, which takes time in the size of the function.
+const mostRefreshes = 64
+
+// A numbering finds an earlier instruction that computes the same. It is open-addressed, and entries from
+// blocks that no longer dominate are overwritten, not removed.
+type numbering struct {
+	slots     []*ir.Value
+	hashes    []uint32 // so that a probe rarely touches an instruction; 0 for a free slot
+	count     int
+	refreshes int
+}
+
+func (n *numbering) reset(size int) {
+	n.resize(1 << bits.Len(uint(size+size/2+16)))
+	n.refreshes = 0
+}
+
+func (n *numbering) resize(slots int) {
+	n.hashes, n.count = slab.Zeroed(n.hashes, slots), 0
+	n.slots = slab.Extended(n.slots, slots)
+}
+
+func (n *numbering) grow() {
+	old := *n
+	n.slots, n.hashes = nil, nil
+	n.resize(2 * len(old.hashes))
+	for i, hash := range old.hashes {
+		if hash != 0 {
+			n.put(n.find(old.slots[i], hash), old.slots[i], hash)
+		}
+	}
+}
+
+func (n *numbering) find(v *ir.Value, hash uint32) int {
+	mask := len(n.hashes) - 1
+	i := int(hash>>1) & mask
+	for n.hashes[i] != 0 && (n.hashes[i] != hash || !congruent(n.slots[i], v)) {
+		i = (i + 1) & mask
+	}
+	return i
+}
+
+func (n *numbering) put(i int, v *ir.Value, hash uint32) {
+	if n.hashes[i] == 0 {
+		n.count++
+	}
+	n.slots[i], n.hashes[i] = v, hash
+}
+
+func hashOf(v *ir.Value) uint32 {
+	const golden = 0x9e3779b97f4a7c15
+	hash, args := uint64(v.Op)<<48^uint64(v.Type)<<8^v.Aux, v.Args
+	if v.Op.Any(ir.Commutes) {
+		a, b := uint64(args[0].ID), uint64(args[1].ID)
+		hash, args = hash*golden^min(a, b)<<24^max(a, b), args[2:]
+	} else if v.Op == ir.OpPhi {
+		hash ^= uint64(v.Block.ID) << 24
+	}
+	for _, arg := range args {
+		hash = bits.RotateLeft64(hash*golden, 32) ^ uint64(arg.ID)
+	}
+	return uint32(hash*golden>>32) | 1
+}
+
+func congruent(a, b *ir.Value) bool {
+	if a.Op != b.Op || a.Type != b.Type || a.Aux != b.Aux || a.Op == ir.OpPhi && a.Block != b.Block {
+		return false
+	}
+	return slices.Equal(a.Args, b.Args) ||
+		a.Op.Any(ir.Commutes) && a.Args[0] == b.Args[1] && a.Args[1] == b.Args[0] && slices.Equal(a.Args[2:], b.Args[2:])
+}
+
+// number returns an equal value that is available here, or else keeps v.
+func (s *Simplifier) number(v *ir.Value) *ir.Value {
+	n := &s.numbers
+	if 4*n.count > 3*len(n.hashes) {
+		n.grow()
+	}
+	hash := hashOf(v)
+	i := n.find(v, hash)
+	if earlier := n.slots[i]; n.hashes[i] != 0 && s.isOpen(earlier.Block) && s.reconcile(earlier, v) {
+		return earlier
+	}
+	n.put(i, v, hash)
+	return s.Keep(v)
+}
+
+// reconcile takes from an earlier instruction the promises that v does not make, if it can.
+func (s *Simplifier) reconcile(earlier, v *ir.Value) bool {
+	if !samePromises(earlier, v) {
+		return false
+	}
+	if earlier.Flags&^v.Flags == 0 {
+		return true
+	}
+	if s.numbers.refreshes == mostRefreshes {
+		return false
+	}
+	s.numbers.refreshes++
+	earlier.Flags &= v.Flags
+	s.facts.ValuesChanged()
+	return true
+}
+
+// samePromises reports whether the metadata of an earlier instruction says nothing that v's does not.
+func samePromises(earlier, v *ir.Value) bool {
+	return earlier.Notes == nil || earlier.Notes == v.Notes ||
+		earlier.Meta("fpmath") == v.Meta("fpmath") && (earlier.Meta("range") == nil || earlier.Meta("range") == v.Meta("range"))
+}
