@@ -39,6 +39,9 @@ func allocatableSGPRs(chip *target.Chip) int {
 	if chip.Has(target.FixedSGPRs) {
 		return 96 - 6
 	}
+	if chip.Generation == target.GFX7 {
+		return 104 - 4
+	}
 	return 102
 }
 

@@ -21,12 +21,14 @@ type Combiner struct {
 	waiting      []*mir.Inst
 	copies       copies
 	revived      []register
+	assignments  []register // those of variables that are not the last
 }
 
 // A register is what is known of a virtual register.
 type register struct {
 	uses         int32
 	block, index int32 // of its definition, the last if it is a variable; ^index for a phi
+	earlier      int32 // plus one: where in assignments the definition before that one is
 }
 
 // Run combines a function. Unless optimize is set it does no more than is needed.

@@ -41,7 +41,7 @@ func (c *Combiner) removeDead() {
 }
 
 func (c *Combiner) findDefinitions() {
-	c.regs = slab.Zeroed(c.regs, int(c.NumRegs))
+	c.regs, c.assignments = slab.Zeroed(c.regs, int(c.NumRegs)), c.assignments[:0]
 	for i := range c.Blocks {
 		b := &c.Blocks[i]
 		for k, phi := range b.Phis {
@@ -49,9 +49,15 @@ func (c *Combiner) findDefinitions() {
 		}
 		for j := range b.Insts {
 			for _, def := range c.Defs(&b.Insts[j]) {
-				if def.IsVirtual() {
-					c.regs[def.Value] = register{block: int32(i), index: int32(j)}
+				if !def.IsVirtual() {
+					continue
 				}
+				r := register{block: int32(i), index: int32(j)}
+				if b.Insts[j].Op == mir.Assign {
+					c.assignments = append(c.assignments, c.regs[def.Value])
+					r.earlier = int32(len(c.assignments))
+				}
+				c.regs[def.Value] = r
 			}
 		}
 	}
@@ -84,8 +90,14 @@ func (c *Combiner) use(operands []mir.Operand) {
 			continue
 		}
 		r := &c.regs[o.Value]
-		if r.uses++; r.uses == 1 && (r.block > c.block || r.block == c.block && r.index > c.index) {
-			c.revived = append(c.revived, *r)
+		if r.uses++; r.uses > 1 {
+			continue
+		}
+		for r.block > c.block || r.block == c.block && r.index > c.index {
+			if c.revived = append(c.revived, *r); r.earlier == 0 {
+				break
+			}
+			r = &c.assignments[r.earlier-1]
 		}
 	}
 }

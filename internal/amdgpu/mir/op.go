@@ -14,7 +14,7 @@ const (
 	Return
 
 	// Assign sets a variable, and Read takes its value. Variables stand in for the phis of scalar registers
-	// until the wave's control flow is known. The Imm of an Assign is an AssignMode.
+	// until the wave's control flow is known. The Imm of an Assign is an AssignMode. Merging masks spoils SCC.
 	Assign
 	Read
 
@@ -40,7 +40,7 @@ const (
 
 var pseudoOps = [endOfOps - Entry]isa.Info{
 	{Name: "entry"}, {Name: "call", Traits: isa.Call | isa.WritesSCC}, {Name: "results"}, {Name: "return", Traits: isa.Ends},
-	{Name: "assign"}, {Name: "read"},
+	{Name: "assign", Traits: isa.WritesSCC}, {Name: "read"},
 	{Name: "branch_lanes", Traits: isa.Branch}, {Name: "branch_any", Traits: isa.Branch},
 	{Name: "spill"}, {Name: "reload"},
 	{Name: "fence"}, {Name: "wave_scan", Traits: isa.WritesSCC},

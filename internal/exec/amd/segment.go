@@ -34,8 +34,8 @@ func (w *wave) segmentAt(in *inst, address, size uint64) (segment, error) {
 		s.data, s.size, name = w.shared, uint64(len(w.shared)), "shared memory"
 	case aperture == gdsAperture:
 		s.data, s.size, name = w.gds, uint64(len(w.gds)), "GDS"
-	case aperture == exec.PrivateAperture && in.Op.Is(isa.Atomic):
-		return s, errors.New("atomics cannot work on private memory")
+	case aperture == exec.PrivateAperture && in.Op.Is(isa.Atomic) && size > 4: // AMDGPUUsage, "Memory Model"
+		return s, errors.New("atomics of 64 bits cannot work on private memory")
 	case aperture == exec.PrivateAperture:
 		s.data, s.size, name = w.private, uint64(w.descriptor.privateBytes), "private memory"
 		s.laneStride = s.size

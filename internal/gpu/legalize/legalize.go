@@ -18,7 +18,7 @@ type Legalizer struct {
 	current *ir.Value // the instruction of the input that is being legalized, for messages
 	order   []*ir.Block
 	phis    []splitPhi
-	scalar  []bool // by value: a load that the scalar unit can do
+	scalar  []bool // by value: a load that the scalar unit can do, or a call of one function by all lanes
 }
 
 // Run legalizes a function. Signatures must have run on its module.
@@ -32,7 +32,7 @@ func (l *Legalizer) Run(s *analysis.Set) {
 		f.RemoveUnreachable()
 	}
 	l.order = append(l.order[:0], s.Order()...)
-	l.findScalarLoads()
+	l.findScalar()
 	for _, block := range l.order {
 		old := l.b.Begin(block)
 		if block == f.Entry() {
@@ -145,7 +145,9 @@ func (l *Legalizer) other(v *ir.Value) *ir.Value {
 		return l.b.Keep(v)
 	case ir.OpSwitch:
 		return l.widenSwitch(v)
-	case ir.OpCall, ir.OpRet:
+	case ir.OpCall:
+		return l.call(v)
+	case ir.OpRet:
 		return l.opaque(v)
 	case ir.OpExpect:
 		return v.Args[0]

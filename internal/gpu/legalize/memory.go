@@ -10,22 +10,24 @@ func isConstantSpace(p *ir.Value) bool {
 	return p.Type.Space() == ir.Constant || p.Type.Space() == ir.Constant32
 }
 
-// findScalarLoads marks the loads that are split or widened otherwise if the scalar unit does them. It runs
-// first, because uniformity cannot be computed on a function that is half rewritten.
-func (l *Legalizer) findScalarLoads() {
+// findScalar marks the loads that are split or widened otherwise if the scalar unit does them, and the calls that
+// need no loop. It runs first, because uniformity cannot be computed on a function that is half rewritten.
+func (l *Legalizer) findScalar() {
 	l.scalar = l.scalar[:0]
 	if !l.chip.CanLoadScalar(4, 4) {
 		return
 	}
 	for _, block := range l.order {
 		for _, v := range block.Values {
-			if v.Op == ir.OpLoad && l.gainsAsScalar(v) {
+			if v.Op == ir.OpLoad && l.gainsAsScalar(v) || v.Op == ir.OpCall && l.hasUniformCallee(v) {
 				l.scalar = slab.Extended(l.scalar, int(v.ID)+1)
 				l.scalar[v.ID] = true
 			}
 		}
 	}
 }
+
+func (l *Legalizer) isScalar(v *ir.Value) bool { return int(v.ID) < len(l.scalar) && l.scalar[v.ID] }
 
 func (l *Legalizer) gainsAsScalar(load *ir.Value) bool {
 	p, size := load.Args[0], l.types.StoreSize(load.Type)
@@ -52,7 +54,7 @@ type access struct {
 
 func (l *Legalizer) accessOf(v *ir.Value) access {
 	a := access{memory: l.memoryAt(v.Args[0]), like: v, ptr: v.Args[0], align: v.Align()}
-	a.isScalar = int(v.ID) < len(l.scalar) && l.scalar[v.ID]
+	a.isScalar = l.isScalar(v)
 	t := v.AccessType()
 	if t.Kind() == ir.KindOpaque && !isOnlyMoved(t.Elem()) {
 		l.unsupported(v)

@@ -164,6 +164,9 @@ func (g *generator) atomic() {
 	default:
 		g.onlyUniform, t = false, pick(g, []typ{t, t, t, {bits: 8}, {bits: 16}})
 		p := g.value(g.pointerType())
+		if !g.isAMD() && p.bits == flat { // PTX has no atomics on local memory
+			p = g.value(typ{kind: pointer, bits: global})
+		}
 		text := fmt.Sprintf("$r.p = getelementptr $T, %v $0, i32 %d; ", p.typ, g.IntN(4))
 		if g.chance(25) {
 			text += fmt.Sprintf("$r.a = load $T, %v $r.p; $r.e = select i1 $2, $T $r.a, $T $1; $r.x = cmpxchg %[1]v $r.p, $T $r.e, $T $1 %s monotonic; "+
