@@ -18,6 +18,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/sched"
 	"github.com/simtc/simtc/internal/amdgpu/wait"
 	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/ir"
 )
 
 // Options say how a module is compiled.
@@ -27,6 +28,16 @@ type Options struct {
 	KeepText   bool // it will be printed
 	Verify     bool
 	Dump       io.Writer
+	Observer   Observer // may be nil
+}
+
+// An Observer is shown the back end's work, and changes nothing.
+type Observer interface {
+	// Allocating and Allocated come before and after the allocation of a bank. A function may be started again.
+	Allocating(f *ir.Func, code *mir.Func, file regalloc.File)
+	Allocated(f *ir.Func, code *mir.Func, file regalloc.File)
+	// Assembled comes last. The program has the text of its functions.
+	Assembled(p *asm.Program)
 }
 
 // A Compiler compiles the functions of a Module, one at a time. Several can work on one module at once.
@@ -84,14 +95,18 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 		c.scheduler.Run(f, facts, func(needed int) int { return budget(plan, needed, vgprs) })
 		c.inspect("schedule")
 	}
-	vector = c.assign(vectorFile(vgprs), "allocate vector registers")
+	vector = c.assign(plan, vectorFile(vgprs), "allocate vector registers")
 	c.linearizer.Run(f, plan.IR.IsKernel())
 	c.inspect("linearize")
-	scalar = c.assign(scalarFile(m.plan.Chip, plan), "allocate scalar registers")
+	scalar = c.assign(plan, scalarFile(m.plan.Chip, plan), "allocate scalar registers")
 	return vector, scalar
 }
 
-func (c *Compiler) assign(file regalloc.File, stage string) regalloc.Result {
+func (c *Compiler) assign(plan *abi.Func, file regalloc.File, stage string) regalloc.Result {
+	if o := c.module.Observer; o != nil {
+		o.Allocating(plan.IR, &c.code, file)
+		defer o.Allocated(plan.IR, &c.code, file)
+	}
 	if !c.module.Verify {
 		defer c.inspect(stage)
 		return c.allocator.Run(&c.code, file)
@@ -143,7 +158,7 @@ func (c *Compiler) record(plan *abi.Func, out *asm.Func) {
 		panic(err)
 	}
 	blocks := out.Blocks
-	if out.Blocks = nil; m.KeepText {
+	if out.Blocks = nil; m.KeepText || m.Observer != nil {
 		for _, b := range blocks {
 			out.Blocks = append(out.Blocks, asm.Block{Insts: slices.Clone(b.Insts)})
 		}

@@ -61,6 +61,9 @@ func (m *Module) Finish() *asm.Program {
 			panic(m.errorf(g, "@%s is not defined", g.Name))
 		}
 	}
+	if m.Observer != nil {
+		m.Observer.Assembled(&m.Program)
+	}
 	return &m.Program
 }
 

@@ -16,7 +16,8 @@ type Set struct {
 	Func *ir.Func
 	Chip *target.Chip // may be nil
 
-	IgnoreScopes bool // makes alias analysis do without !alias.scope and !noalias
+	IgnoreScopes bool     // makes alias analysis do without !alias.scope and !noalias
+	Observer     Observer // for the passes to tell; may be nil
 
 	valid      results
 	cfgVersion int

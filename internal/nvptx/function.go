@@ -12,6 +12,8 @@ import (
 
 // An Emitter writes functions, and holds one worker's scratch memory. The zero Emitter is ready.
 type Emitter struct {
+	Observer Observer // may be nil
+
 	module *Module
 	set    *analysis.Set
 	f      *ir.Func
@@ -33,11 +35,17 @@ type Emitter struct {
 	frameSize, frameAlign uint64
 }
 
+// An Observer is shown the body of each function, piece by piece.
+type Observer interface {
+	// Wrote gets whole lines, and the instruction that they stand for, if any.
+	Wrote(f *ir.Func, lines []byte, origin *ir.Value)
+}
+
 // A chunk is the text of one instruction of the IR. It starts where the one before it ends.
 type chunk struct {
-	end      int
-	location *ir.Meta
-	block    *ir.Block // if this is its label, which is written only if something branches to it
+	end    int
+	origin *ir.Value
+	block  *ir.Block // if this is its label, which is written only if something branches to it
 }
 
 type valueState struct {
@@ -101,11 +109,7 @@ func (e *Emitter) block(b *ir.Block) {
 			continue
 		}
 		e.instruction(v)
-		c := chunk{end: len(e.text)}
-		if e.module.files.numbers != nil {
-			c.location = v.Meta("dbg")
-		}
-		e.chunks = append(e.chunks, c)
+		e.chunks = append(e.chunks, chunk{end: len(e.text), origin: v})
 	}
 	e.label(b)
 	e.write(":\n")
@@ -144,11 +148,15 @@ func (e *Emitter) assemble() {
 		if i > 0 {
 			start = e.chunks[i-1].end
 		}
-		if c.location != nil && c.location != location && start < c.end {
-			text, location = e.module.files.appendLocation(text, c.location), c.location
+		if e.module.files.numbers != nil && c.origin != nil && start < c.end {
+			if here := c.origin.Meta("dbg"); here != nil && here != location {
+				text, location = e.module.files.appendLocation(text, here), here
+			}
 		}
 		if c.block == nil || e.isTarget[c.block.ID] {
-			text = append(text, e.text[start:c.end]...)
+			if text = append(text, e.text[start:c.end]...); e.Observer != nil {
+				e.Observer.Wrote(e.f, e.text[start:c.end], c.origin)
+			}
 		}
 	}
 	e.out.text = append(text, "}\n"...)

@@ -39,7 +39,7 @@ func (j *Job) compileForNVIDIA(list []*pass) (code []byte, err error) {
 	backEnd := &pass{
 		name:     "the back end",
 		prepare:  func(*Job) { module = nvptx.NewModule(j.Module, j.Chip) },
-		function: func(w *worker) { w.ptx.Emit(module, &w.analyses) },
+		function: func(w *worker) { w.ptx.Observer = j.Observer; w.ptx.Emit(module, &w.analyses) },
 		consumes: true,
 	}
 	if err := j.run(append(list, backEnd)); err != nil {
@@ -55,6 +55,7 @@ func (j *Job) compileForAMD(format Format) (code []byte, err error) {
 	if err := j.runOnModule(backEnd, func(*Job) {
 		module = amdgpu.NewModule(j.Module, j.Chip, amdgpu.Options{
 			Optimize: j.Level > None, Standalone: format == Loadable, KeepText: format == Assembly, Verify: j.Verify, Dump: j.Dump,
+			Observer: j.Observer,
 		})
 	}); err != nil {
 		return nil, err

@@ -11,7 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/simtc/simtc/internal/amdgpu"
+	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -36,10 +39,19 @@ type Job struct {
 	Dump    io.Writer // if set, it receives the result of every pass
 	Report  io.Writer // for passes that print
 
+	Observer Observer // may be nil
+
 	IgnoreScopes bool // see analysis.Set
 
 	workers   []*worker
 	compiling bool // the result goes to a back end, and is not written as IR
+}
+
+// An Observer is shown what the passes and the back ends do, one function at a time. It does not change the code.
+type Observer interface {
+	analysis.Observer
+	amdgpu.Observer
+	nvptx.Observer
 }
 
 // A Bug is a failure of the compiler itself.
@@ -84,7 +96,7 @@ func (j *Job) run(list []*pass) error {
 }
 
 func (j *Job) workersFor(funcs []*ir.Func) int {
-	if j.Dump != nil || j.Report != nil {
+	if j.Dump != nil || j.Report != nil || j.Observer != nil {
 		return 1
 	}
 	size := 0
@@ -132,7 +144,7 @@ func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
 	var p *pass
 	defer func() { err = explain(recover(), err, p, f.Name) }()
 	w.analyses.Reset(f, w.Chip)
-	w.analyses.IgnoreScopes = w.IgnoreScopes
+	w.analyses.IgnoreScopes, w.analyses.Observer = w.IgnoreScopes, w.Observer
 	for _, p = range list {
 		if err := w.Context.Err(); err != nil {
 			return err

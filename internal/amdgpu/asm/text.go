@@ -11,14 +11,27 @@ import (
 
 // AppendFunc appends the instructions of the function that a symbol stands for, which must be encoded.
 func AppendFunc(text []byte, p *Program, symbol int) []byte {
-	w := writer{text, p, symbol}
-	f := p.Symbols[symbol].Func
+	w := writer{text: text, p: p, symbol: symbol}
+	w.function()
+	return w.text
+}
+
+// EachLine visits the lines that AppendFunc writes, with the instruction that each spells or is a step of. For a
+// label that is nil.
+func EachLine(p *Program, symbol int, visit func(line string, in *isa.Inst)) {
+	w := writer{p: p, symbol: symbol, visit: visit}
+	w.function()
+}
+
+func (w *writer) function() {
+	f := w.p.Symbols[w.symbol].Func
 	isTarget := branchTargets(f)
 	branches := 0
 	for b, block := range f.Blocks {
 		if isTarget[b] {
 			w.label(int32(b))
 			w.text = append(w.text, ':', '\n')
+			w.flush(nil)
 		}
 		for i := range block.Insts {
 			switch in := &block.Insts[i]; {
@@ -33,9 +46,19 @@ func AppendFunc(text []byte, p *Program, symbol int) []byte {
 				w.inst(in, func() { w.label(in.Imm) })
 				branches++
 			}
+			w.flush(&block.Insts[i])
 		}
 	}
-	return w.text
+}
+
+func (w *writer) flush(in *isa.Inst) {
+	if w.visit == nil {
+		return
+	}
+	for line := range strings.Lines(string(w.text)) {
+		w.visit(strings.TrimSuffix(line, "\n"), in)
+	}
+	w.text = w.text[:0]
 }
 
 func branchTargets(f *Func) []bool {
@@ -52,6 +75,7 @@ type writer struct {
 	text   []byte
 	p      *Program
 	symbol int
+	visit  func(line string, in *isa.Inst)
 }
 
 // inst writes a line. If lastOperand is not nil, it writes what stands in the place of the last operand.

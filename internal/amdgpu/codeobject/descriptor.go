@@ -144,3 +144,8 @@ func bit(b bool) uint32 {
 	}
 	return 0
 }
+
+// AllocatedSGPRs returns how many scalar registers a kernel's descriptor asks for.
+func AllocatedSGPRs(chip *target.Chip, k *asm.Kernel) int {
+	return (&kernel{Kernel: k, chip: chip}).allocatedSGPRs()
+}

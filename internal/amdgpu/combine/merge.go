@@ -67,7 +67,7 @@ func (c *Combiner) tryPair(first, second *mir.Inst) bool {
 		return false
 	}
 	merged := mir.Inst{
-		Op: pairs[dwords-1][bit(writes)][bit(stride > 8)], First: uint32(len(c.Operands)), Mods: mir.Merged, Source: first.Source,
+		Op: pairs[dwords-1][bit(writes)][bit(stride > 8)], First: uint32(len(c.Operands)), Mods: mir.Merged, Source: first.Source, Origin: stays.Origin,
 		NumDefs: 2 * first.NumDefs, NumArgs: 2 * first.NumArgs, Imm: (low.Imm-bias)/stride | (high.Imm-bias)/stride<<8,
 	}
 	c.appendTuple(c.Defs(low), c.Defs(high))
@@ -149,6 +149,7 @@ func (c *Combiner) tryScalarLoad(op isa.Op, start int32) bool {
 		}
 	}
 	merged := mir.Inst{Op: op, NumDefs: uint8(len(defs)), NumArgs: members[0].NumArgs, First: uint32(len(c.Operands)), Imm: start, Mods: mir.Unchanged}
+	merged.Origin = members[0].Origin
 	c.appendTuple(defs)
 	c.Operands = append(c.Operands, c.Args(members[0])...)
 	for _, in := range members {

@@ -20,6 +20,7 @@ type Emitter struct {
 
 	insts      []isa.Inst
 	blockStart int
+	origin     isa.Origin
 	boundsLDS  bool // m0 must be all ones, except between its setting for something else and that use
 
 	jumps
@@ -59,7 +60,7 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 }
 
 func (e *Emitter) add(op isa.Op, dst isa.Operand, sources ...isa.Operand) *isa.Inst {
-	in := isa.Inst{Op: op, Dst: dst}
+	in := isa.Inst{Op: op, Dst: dst, Origin: e.origin}
 	copy(in.Src[:], sources)
 	e.insts = append(e.insts, in)
 	return &e.insts[len(e.insts)-1]
@@ -74,7 +75,7 @@ func (e *Emitter) addWithConstant(op isa.Op, constant uint32, dst isa.Operand, s
 
 func (e *Emitter) expand(in *mir.Inst) {
 	defs, args := e.f.Defs(in), e.f.Args(in)
-	switch in.Op {
+	switch e.origin = in.Origin; in.Op {
 	case isa.Invalid, mir.Results, mir.Fence:
 	case mir.Entry:
 		e.prologue()
@@ -99,7 +100,7 @@ func (e *Emitter) expand(in *mir.Inst) {
 
 func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 	info := in.Op.Info()
-	out := isa.Inst{Op: in.Op, Mods: in.Mods &^ mir.OwnMods, Imm: in.Imm}
+	out := isa.Inst{Op: in.Op, Mods: in.Mods &^ mir.OwnMods, Imm: in.Imm, Origin: in.Origin}
 	if len(defs) > 0 {
 		out.Dst, out.Carry = defs[0].Phys, defs[len(defs)-1].Phys&^1
 	} else if info.Dst.Type != isa.NoType {

@@ -52,7 +52,11 @@ type Inst struct {
 	Mods    Mods
 	Literal uint32
 	Imm     int32 // a byte offset, a 16-bit immediate, offset0|offset1<<8, a branch target or a control of DPP, SDWA or mfma
+	Origin  Origin
 }
+
+// An Origin is one more than the id of the IR value that an instruction was made for, or 0. Only reports read it.
+type Origin int32
 
 // Mods is a set of modifiers.
 type Mods uint32

@@ -77,11 +77,13 @@ func (s *Selector) Run(facts *analysis.Set, plan *abi.Plan, out *mir.Func) {
 func (s *Selector) selectBlock(b *ir.Block) {
 	s.block, s.scc, s.sums = b, heldCondition{}, [len(s.sums)]sum{}
 	for _, v := range b.Values {
+		s.Origin = isa.Origin(v.ID + 1)
 		s.selectValue(v)
 		if s.values[v.ID].leavesLoop {
 			s.keepForLaterUse(v)
 		}
 	}
+	s.Origin = 0
 }
 
 func (s *Selector) selectValue(v *ir.Value) {

@@ -54,12 +54,12 @@ func (f *Func) NewPair(bank Kind, wide bool) Pair {
 func (f *Func) NewInst(op isa.Op, numDefs int, operands ...Operand) Inst {
 	first := uint32(len(f.Operands))
 	f.Operands = append(f.Operands, operands...)
-	return Inst{Op: op, NumDefs: uint8(numDefs), NumArgs: uint8(len(operands) - numDefs), First: first, Source: f.Source}
+	return Inst{Op: op, NumDefs: uint8(numDefs), NumArgs: uint8(len(operands) - numDefs), First: first, Source: f.Source, Origin: f.Origin}
 }
 
 // Begin adds an instruction with no operands yet. NewDefs or Def give it its results, and then Arg its sources.
 func (f *Func) Begin(op isa.Op) *Inst {
-	return f.Add(Inst{Op: op, First: uint32(len(f.Operands)), Source: f.Source})
+	return f.Add(Inst{Op: op, First: uint32(len(f.Operands)), Source: f.Source, Origin: f.Origin})
 }
 
 // NewDefs gives the latest instruction a result of n new registers, and returns them.

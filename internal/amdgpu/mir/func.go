@@ -31,8 +31,9 @@ type Func struct {
 	KernargPtr   uint32
 	KernargBytes int32
 
-	// Source is given to new instructions.
+	// These are given to new instructions.
 	Source int32
+	Origin isa.Origin
 
 	insts, spare []Inst
 	open         int // where the block that is being built starts in insts
@@ -47,6 +48,7 @@ type Inst struct {
 	Mods             isa.Mods
 	Imm              int32
 	Source           int32 // an index into Func.Accesses
+	Origin           isa.Origin
 }
 
 // A Block is a basic block. With two successors it ends in a branch, which goes to the first if it is taken.

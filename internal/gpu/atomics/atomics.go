@@ -61,22 +61,34 @@ func (c *Combiner) Run(s *analysis.Set) {
 }
 
 func (c *Combiner) consider(v *ir.Value) {
-	// A flat address may be private, and so differ between lanes although it is equal. Volatile accesses are counted.
+	if why := c.hindrance(v); why == 0 {
+		c.found = append(c.found, candidate{v, c.set.Uniformity().DivergentAt(v.Args[1], v.Block)})
+	} else if o := c.set.Observer; o != nil {
+		o.Declined(v, why, nil)
+	}
+}
+
+// hindrance returns what keeps an atomic from being combined, or 0.
+func (c *Combiner) hindrance(v *ir.Value) analysis.Hindrance {
 	space, t := v.Args[0].Type.Space(), v.Type
-	if space != ir.GlobalSpace && space != ir.Shared || v.Has(ir.Volatile) || t.IsVector() || t.Bits() != 32 && t.Bits() != 64 {
-		return
+	switch op, u := operations[v.Access().RMW], c.set.Uniformity(); {
+	case u.DivergentAt(v.Args[0], v.Block):
+		return analysis.ManyAddresses
+	case c.runsInOneLane(v.Block):
+		return analysis.OneLane
+	case space != ir.GlobalSpace && space != ir.Shared:
+		return analysis.MayBePrivate // and so differ between lanes although the address is equal
+	case v.Has(ir.Volatile):
+		return analysis.Counted
+	case t.IsVector() || t.Bits() != 32 && t.Bits() != 64 || op.apply == ir.OpInvalid ||
+		op.combine == ir.OpInvalid && u.DivergentAt(v.Args[1], v.Block):
+		return analysis.NoScan
+	case c.inIrreducibleCycle(v.Block):
+		return analysis.LanesOutOfStep
+	case op.combine == ir.OpFAdd && c.set.Func.Attrs.Value("unsafe-fp-math") != "true":
+		return analysis.Rounding // a sum of floats that is formed first rounds as no order of the lanes would
 	}
-	op, u := operations[v.Access().RMW], c.set.Uniformity()
-	if op.apply == ir.OpInvalid || u.DivergentAt(v.Args[0], v.Block) || c.runsInOneLane(v.Block) || c.inIrreducibleCycle(v.Block) {
-		return
-	}
-	// A sum of floats that is formed first rounds as no order of the lanes would.
-	if op.combine == ir.OpFAdd && c.set.Func.Attrs.Value("unsafe-fp-math") != "true" {
-		return
-	}
-	if divergent := u.DivergentAt(v.Args[1], v.Block); !divergent || op.combine != ir.OpInvalid {
-		c.found = append(c.found, candidate{v, divergent})
-	}
+	return 0
 }
 
 func (c *Combiner) inIrreducibleCycle(b *ir.Block) bool {

@@ -2,6 +2,7 @@ package vectorize
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
@@ -39,14 +40,13 @@ func (z *Vectorizer) listObstacles(op ir.Op) {
 		slices.SortFunc(z.obstacles, func(a, b *access) int { return int(a.at - b.at) })
 	}
 	for _, a := range z.sorted {
-		next, _ := slices.BinarySearchFunc(z.obstacles, a, func(obstacle, a *access) int {
-			if a.meets(obstacle.at) {
-				return 1
-			}
-			return -1
-		})
-		a.next = int32(next)
+		a.next = int32(z.firstObstacle(a))
 	}
+}
+
+// firstObstacle returns the index of the nearest obstacle in the direction in which a can move.
+func (z *Vectorizer) firstObstacle(a *access) int {
+	return sort.Search(len(z.obstacles), func(i int) bool { return a.meets(z.obstacles[i].at) })
 }
 
 // meets reports whether a position lies in the direction in which a can move.

@@ -173,7 +173,9 @@ func (z *Vectorizer) mergeAll(op ir.Op) {
 				z.listObstacles(op)
 				listed = true
 			}
-			z.mergeGroup(rest[:n])
+			if z.mergeGroup(rest[:n]); z.set.Observer != nil {
+				z.remark(rest[:n])
+			}
 		}
 		rest = rest[n:]
 	}
