@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 // A Decoder reads the instructions of one chip. It can be shared.
 type Decoder struct {
 	chip *target.Chip
-	ops  [numFormats][]Op // by opcode; all vector ALU instructions are under VOP3
+	ops  [numFormats][]Op // by opcode; see opcodeSpace
 }
 
 // NewDecoder returns a decoder for an AMD chip.
@@ -28,8 +29,11 @@ func NewDecoder(chip *target.Chip) *Decoder {
 }
 
 func opcodeSpace(f Format) Format {
-	if f.IsShort() {
+	switch {
+	case f.IsShort():
 		return VOP3
+	case f == WMMA, f == MFMA:
+		return VOP3P
 	}
 	return f
 }
@@ -40,93 +44,91 @@ var decodingOrder = [...]Format{SOP1, SOPC, SOPP, SOPK, SOP2, VOP1, VOPC, VOP2, 
 var errTruncated = errors.New("the code ends inside an instruction")
 
 // Decode reads the instruction at the start of code and returns it with its size in bytes. Operands that
-// it does not have are Off. The Imm of a branch is its distance in words from the next instruction.
+// it does not have are Off. The Imm of a branch is its distance in words from the next instruction. Of a pair
+// it returns the first, with the Dual modifier and the size of both.
 func (d *Decoder) Decode(code []byte) (in Inst, size int, err error) {
 	if len(code) < 4 {
 		return in, 0, errTruncated
 	}
-	var padded [8]byte
-	copy(padded[:], code)
-	word := binary.LittleEndian.Uint64(padded[:])
-	l, op := d.identify(word)
+	w := wordAt(code)
+	l, op := d.identify(&w)
 	if op == Invalid {
-		return in, 0, fmt.Errorf("%#08x is not a known instruction of %s", uint32(word), d.chip.Name)
+		return in, 0, fmt.Errorf("%#08x is not a known instruction of %s", uint32(w[0]), d.chip.Name)
 	}
 
-	in = l.getOperands(word, op)
-	size = int(l.bytes)
-	switch extensible := l.format.IsShort() && d.chip.Generation >= target.GFX8; {
-	case extensible && in.Src[0] == dppMarker:
-		getDPP(word, &in)
-		size = 8
-	case extensible && in.Src[0] == sdwaMarker:
-		getSDWA(d.chip, word, &in)
-		size = 8
-	case l.format == SMEM && op.Is(Load):
-		size = l.getScalarOffset(word, &in)
-	case in.HasLiteral():
-		in.Literal, size = uint32(word>>32), 8
+	var hasTrailer bool
+	if l == &dualX {
+		second := w.getDual(d.chip, &dualY)
+		in = w.getDual(d.chip, l)
+		in.Mods, hasTrailer, err = Dual, in.HasLiteral() || second.HasLiteral(), verifyOperands(d.chip, &second, l)
+	} else {
+		in = w.getOperands(d.chip, l, op)
+		hasTrailer = w.getControls(d.chip, l, &in)
 	}
-	if size > len(code) {
+	if size = int(l.bytes) + 4*int(bit(hasTrailer)); size > len(code) {
 		return in, 0, errTruncated
 	}
-	if err := verifyOperands(d.chip, &in, l); err != nil {
-		return in, 0, fmt.Errorf("%#08x: %s: %w", uint32(word), op, err)
+	if err = cmp.Or(err, verifyOperands(d.chip, &in, l)); err != nil {
+		return in, 0, fmt.Errorf("%#08x: %s: %w", uint32(w[0]), op, err)
 	}
 	return in, size, nil
 }
 
-func (d *Decoder) identify(word uint64) (*layout, Op) {
+// DecodeSecond returns the second instruction of a pair that Decode has accepted.
+func (d *Decoder) DecodeSecond(code []byte) Inst {
+	w := wordAt(code)
+	return w.getDual(d.chip, &dualY)
+}
+
+func wordAt(code []byte) word {
+	var padded [16]byte
+	copy(padded[:MaxBytes], code)
+	return word{binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:])}
+}
+
+func (l *layout) matches(w *word) bool { return l != nil && uint32(w[0])&l.mask == l.prefix }
+
+func (d *Decoder) identify(w *word) (*layout, Op) {
+	if d.chip.Has(target.DualIssue) && d.chip.WaveSize == 32 && dualX.matches(w) && w.getDual(d.chip, &dualY).Op.On(d.chip) {
+		return &dualX, w.getDual(d.chip, &dualX).Op
+	}
 	g := layoutsOf(d.chip)
 	for _, format := range decodingOrder {
 		l := g.of[format]
-		if l == nil || uint32(word)&l.mask != l.prefix {
+		if !l.matches(w) {
 			continue
 		}
-		ops, opcode := d.ops[opcodeSpace(format)], l.opcode.get(word)+l.firstOpcode
+		ops, opcode := d.ops[opcodeSpace(format)], w.get(l.opcode)+l.firstOpcode
 		if int(opcode) >= len(ops) || format.IsShort() && opcode-l.firstOpcode >= l.numOpcodes {
 			break
 		}
-		if format == VOP3 && ops[opcode].Info().Carry.Type != NoType {
+		switch info := ops[opcode].Info(); {
+		case format == VOP3 && info.Carry.Type != NoType:
 			l = g.withCarry
+		case info.Format == MFMA:
+			l = g.of[MFMA]
 		}
 		return l, ops[opcode]
 	}
 	return nil, Invalid
 }
 
-func (l *layout) getOperands(word uint64, op Op) Inst {
+func (w *word) getOperands(chip *target.Chip, l *layout, op Op) Inst {
 	info := op.Info()
-	in := Inst{Op: op, Dst: l.dst.operand(word, info.Dst), Carry: l.carry.operand(word, info.Carry), Mods: getFlags(l.flags, word)}
+	in := Inst{Op: op, Dst: w.operand(chip, l.dst, info.Dst), Carry: w.operand(chip, l.carry, info.Carry), Mods: w.getFlags(l.flags)}
 	for i, slot := range info.Src {
-		in.Src[i] = l.srcField(info, i).operand(word, slot)
+		in.Src[i] = w.operand(chip, l.srcField(chip, info, i), slot)
+	}
+	if info.writesOnlyExec(chip) {
+		in.Dst = Exec
 	}
 	if info.usesImm() {
-		in.Imm = int32(l.imm.get(word))
-	}
-
-	const noScalarBase = 0x7f
-	switch l.format {
-	case VOP3P:
-		in.Mods &^= info.fixedOpSelHi()
-	case GLOBAL, SCRATCH:
-		if in.Src[1] == noScalarBase {
-			in.Src[1] = Off
-		} else if l.format == SCRATCH {
-			in.Src[0] = Off
-		}
-	case MUBUF:
-		if in.Mods&(OffEn|IdxEn|Addr64) == 0 {
-			in.Src[0] = Off
-		}
-	}
-	if l.format.IsVMEM() && op.Is(Atomic) && in.Mods&GLC == 0 {
-		in.Dst = Off
+		in.Imm = int32(w.get(l.imm))
 	}
 	return in
 }
 
-func (f field) operand(word uint64, slot Slot) Operand {
+func (w *word) operand(chip *target.Chip, f field, slot Slot) Operand {
 	switch {
 	case slot.Type == NoType:
 		return Off
@@ -134,24 +136,45 @@ func (f field) operand(word uint64, slot Slot) Operand {
 		return Literal
 	case f.width == 0:
 		return VCC
+	case slot.Class == AGPR:
+		return A0 + Operand(w.get(f)&0xff)
 	case f.width == 8 && slot.Class&VGPR != 0:
-		return V0 + Operand(f.get(word))
+		return V0 + Operand(w.get(f))
 	}
-	return Operand(f.get(word))
+	return Operand(w.get(f)).renumbered(chip)
 }
 
-func (l *layout) getScalarOffset(word uint64, in *Inst) (size int) {
-	switch {
-	case word&l.constantOffsetBit() != 0:
-		in.Src[1] = Off
-	case in.Src[1] == Literal:
-		in.Src[1], in.Imm = Off, int32(word>>32)*4
-		return 8
-	default:
-		in.Imm = 0
+// getControls reads all but the plain fields, and reports whether another word follows them.
+func (w *word) getControls(chip *target.Chip, l *layout, in *Inst) (hasTrailer bool) {
+	switch info := in.Op.Info(); {
+	case l.format == SMEM || l.format >= DS:
+		return w.getAddress(chip, l, in)
+	case l.format == VOP3P:
+		in.Mods &^= info.fixedOpSelHi()
+	case l.format == MFMA:
+		w.getMatrixControls(in)
+	case l.format == VOP3 && info.Traits&HasImm != 0:
+		in.Imm = int32(in.Mods&(negs|abses) | in.Mods&Div2/Mul2<<6)
+		in.Mods &^= negs | abses | Div2
 	}
-	if l == &smem9 && word&scalarOffsetEnable != 0 {
-		in.Src[1] = Operand(secondScalarOffset.get(word))
+	hasTrailer = w.getExtension(chip, l, in)
+	if l.format.IsShort() && chip.Generation >= target.GFX11 {
+		in.splitHalves()
 	}
-	return int(l.bytes)
+	if in.HasLiteral() {
+		in.Literal, hasTrailer = w.get(l.trailer()), true
+	}
+	return hasTrailer
+}
+
+func (w *word) getMatrixControls(in *Inst) {
+	in.Imm |= MFMAControl{LanePattern: uint8(w.get(mfmaLanePattern))}.Imm()
+	for i := range mfmaAccumulates {
+		if w.get(mfmaAccumulates[i]) != 0 {
+			in.Src[i].makeAGPR()
+		}
+	}
+	if w.get(mfmaAccumulates[2]) != 0 {
+		in.Dst.makeAGPR()
+	}
 }

@@ -2,66 +2,123 @@ package isa
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/simtc/simtc/internal/target"
 )
 
-// Encode appends the shortest encoding of an instruction, which must be one that Verify accepts.
-// The Imm of a branch is here its distance in words from the next instruction.
+// MaxBytes is the size of the longest instruction.
+const MaxBytes = 12
+
+// Encode appends the shortest encoding of an instruction, which must be one that Verify accepts, and not a part
+// of a Dual pair. The Imm of a branch is here its distance in words from the next instruction.
 func Encode(code []byte, chip *target.Chip, in *Inst) []byte {
+	info, l := in.Op.Info(), layoutFor(chip, in)
+	w := word{uint64(l.prefix)}
+	w.put(l.opcode, info.opcode(chip)-l.firstOpcode)
+	hasTrailer := w.putOperands(chip, l, in)
+	if in.Mods != 0 {
+		w.putFlags(l.flags, in.Mods)
+	}
+	switch {
+	case info.Format.IsVALU():
+		hasTrailer = w.putVectorControls(chip, l, in) || hasTrailer
+	case info.Format.IsSALU():
+		w.putScalarControls(chip, l, in)
+	default:
+		hasTrailer = w.putAddress(chip, l, in)
+	}
+	return w.append(code, l.bytes+4*uint8(bit(hasTrailer)))
+}
+
+func (w *word) append(code []byte, size uint8) []byte {
+	if size == 4 {
+		return binary.LittleEndian.AppendUint32(code, uint32(w[0]))
+	}
+	if code = binary.LittleEndian.AppendUint64(code, w[0]); size == 8 {
+		return code
+	}
+	return binary.LittleEndian.AppendUint32(code, uint32(w[1]))
+}
+
+// putOperands leaves the fields of absent operands zero.
+func (w *word) putOperands(chip *target.Chip, l *layout, in *Inst) (hasLiteral bool) {
 	info := in.Op.Info()
-	l := layoutFor(chip, in)
-	word := uint64(l.prefix) | l.opcode.put(info.opcode(chip)-l.firstOpcode)
 	if info.Dst.Type != NoType && in.Dst != Off {
-		word |= l.dst.put(uint32(in.Dst))
+		w.put(l.dst, in.Dst.number(chip))
 	}
 	if info.Carry.Type != NoType {
-		word |= l.carry.put(uint32(in.Carry))
+		w.put(l.carry, in.Carry.number(chip))
 	}
-	hasLiteral, literal := false, in.Literal
 	for i, src := range in.Src[:info.NumSrc] {
-		hasLiteral = hasLiteral || src == Literal && info.Src[i].Type != NoType
-		// An absent scalar base is all ones, as Off is; any other absent operand is zero.
-		if src != Off || i == 1 && l.format != SMEM {
-			word |= l.srcField(info, i).put(uint32(src))
+		if src != Off {
+			w.put(l.srcField(chip, info, i), src.number(chip))
+			hasLiteral = hasLiteral || src == Literal && info.Src[i].Type != NoType
 		}
 	}
-	if in.Mods != 0 {
-		word |= putFlags(l.flags, in.Mods)
-	}
-
-	size := l.bytes
-	switch {
-	case l.format == SMEM:
-		word, hasLiteral = l.putScalarOffset(word, in)
-		literal = uint32(in.Imm) / 4
-	case l.format == VOP3P:
-		word |= putFlags(l.flags, info.fixedOpSelHi())
-	case in.Mods&DPP != 0:
-		word, size = putDPP(word, in), 8
-	case in.Mods&SDWA != 0:
-		word, size = putSDWA(chip, word, in), 8
-	case info.usesImm():
-		word |= l.imm.put(uint32(in.Imm))
-	}
 	if hasLiteral {
-		word, size = word|uint64(literal)<<32, 8
+		w.put(l.trailer(), in.Literal)
 	}
-	if size == 4 {
-		return binary.LittleEndian.AppendUint32(code, uint32(word))
+	return hasLiteral
+}
+
+// number returns what a field holds for the operand. An accumulation register is told from a vector
+// register by other means.
+func (o Operand) number(chip *target.Chip) uint32 {
+	if o >= A0 {
+		return uint32(o - A0 + V0)
 	}
-	return binary.LittleEndian.AppendUint64(code, word)
+	return uint32(o.renumbered(chip))
+}
+
+// renumbered exchanges m0 and null, as gfx11 does.
+func (o Operand) renumbered(chip *target.Chip) Operand {
+	if o&^1 == M0 && chip.Generation >= target.GFX11 {
+		return o ^ 1
+	}
+	return o
+}
+
+func (w *word) putScalarControls(chip *target.Chip, l *layout, in *Inst) {
+	if in.Op.Is(HasImm) {
+		w.put(l.imm, uint32(in.Imm))
+	}
+	if in.Op == SWaitcntVscnt { // it could add a register to the count
+		w.put(l.dst, Null.number(chip))
+	}
+}
+
+func (w *word) putVectorControls(chip *target.Chip, l *layout, in *Inst) (hasTrailer bool) {
+	switch info := in.Op.Info(); {
+	case l.bytes == 4:
+		if in.Mods&(opSels|OpSelDst) != 0 {
+			w.putHalves(chip, l, in)
+		}
+	case l.format == VOP3P:
+		w.putFlags(l.flags, info.fixedOpSelHi())
+	case l.format == MFMA:
+		w.put(l.imm, uint32(in.Imm))
+		w.put(mfmaLanePattern, uint32(in.MFMAControl().LanePattern))
+		for i, o := range [...]Operand{in.Src[0], in.Src[1], in.Dst} {
+			w.put(mfmaAccumulates[i], bit(o.IsAGPR()))
+		}
+	case info.Traits&HasImm != 0: // the truth table of v_bitop3 takes the place of the float modifiers
+		w.putFlags(l.flags, Mods(in.Imm)&(negs|abses)|Mods(in.Imm>>6)*Mul2)
+	}
+	if in.Mods&extensions == 0 {
+		return false
+	}
+	w.putExtension(chip, l, in)
+	return true
 }
 
 func (info *Info) usesImm() bool {
-	return info.Traits&(HasImm|AccessesMemory) != 0 || info.Format == DS && info.NumSrc > 0
+	return info.Traits&(HasImm|AccessesMemory) != 0 || info.Format == DS && info.NumSrc > 0 || info.Format == MFMA
 }
 
 // fixedOpSelHi returns the bits that mean nothing to a VOP3P instruction, and that assemblers set.
 func (info *Info) fixedOpSelHi() Mods {
 	switch {
-	case info.Src[0].Type == I32:
+	case info.Src[0].Type == I32, info.Format == WMMA:
 		return opSelHis
 	case info.NumSrc < 3:
 		return OpSelHi2
@@ -72,10 +129,10 @@ func (info *Info) fixedOpSelHi() Mods {
 // layoutFor picks the encoding of an instruction.
 func layoutFor(chip *target.Chip, in *Inst) *layout {
 	g, info := layoutsOf(chip), in.Op.Info()
-	if !info.Format.IsVALU() || info.Format == VOP3P {
+	if info.Format < VOP1 || info.Format > VOP3 {
 		return g.of[info.Format]
 	}
-	if l := g.short(info.opcode(chip)); l != nil && (in.Mods&(DPP|SDWA) != 0 || info.onlyShort() || fitsShort(in)) {
+	if l := info.shortLayout(chip); l != nil && (fitsShort(chip, in) || in.mustBeShort(chip)) {
 		return l
 	}
 	if info.Carry.Type != NoType {
@@ -88,63 +145,49 @@ func layoutFor(chip *target.Chip, in *Inst) *layout {
 // and v_writelane before gfx8.
 func (info *Info) onlyShort() bool { return info.Traits&(ShortOnly|ReadsExec) != ReadsExec }
 
-// fitsShort reports whether the operands and the modifiers allow VOP1, VOP2 or VOPC.
-func fitsShort(in *Inst) bool {
-	return in.Mods == 0 && (in.Op.Info().NumSrc < 2 || in.Src[1].IsVGPR()) && masksAreVCC(in)
+func (in *Inst) mustBeShort(chip *target.Chip) bool {
+	return in.Op.Info().onlyShort() || in.Mods&extensions != 0 && chip.Generation < target.GFX11
 }
 
-func masksAreVCC(in *Inst) bool {
+// fitsShort reports whether the operands and the modifiers allow VOP1, VOP2 or VOPC.
+func fitsShort(chip *target.Chip, in *Inst) bool {
+	mods := in.Mods &^ (DPP8 | Dual)
+	if mods&DPP != 0 {
+		mods &^= DPP | negs | abses
+	}
+	if chip.Generation >= target.GFX11 {
+		halves, reachable := in.shortHalves()
+		if !reachable {
+			return false
+		}
+		mods &^= halves
+	}
+	return mods == 0 && (in.Op.Info().NumSrc < 2 || in.Src[1].IsVGPR()) && masksAreImplied(chip, in)
+}
+
+func masksAreImplied(chip *target.Chip, in *Inst) bool {
 	info := in.Op.Info()
-	return (info.Dst.Type != Mask || in.Dst == VCC) && (info.Carry.Type != Mask || in.Carry == VCC) &&
-		(info.Src[2].Type != Mask || in.Src[2] == VCC)
+	return (info.Dst.Type != Mask || in.Dst == VCC || info.writesOnlyExec(chip)) &&
+		(info.Carry.Type != Mask || in.Carry == VCC) && (info.Src[2].Type != Mask || in.Src[2] == VCC)
+}
+
+func (info *Info) writesOnlyExec(chip *target.Chip) bool {
+	return info.Traits&WritesExec != 0 && info.Format == VOPC && chip.Generation >= target.GFX10
 }
 
 // srcField returns the field of source i. A source that must be a literal takes up none.
-func (l *layout) srcField(info *Info, i int) field {
+func (l *layout) srcField(chip *target.Chip, info *Info, i int) field {
 	switch {
 	case info.Src[i].Class == LiteralOnly:
 		return field{}
 	case i == 2 && info.Src[1].Class == LiteralOnly:
 		return l.src[1]
+	case i > 0 && i < 3 && info.comparesLast(chip):
+		return l.src[3-i]
 	}
 	return l.src[i]
 }
 
-func putFlags(flags []flag, mods Mods) (word uint64) {
-	for _, f := range flags {
-		word |= uint64(mods&f.mods) >> bits.TrailingZeros32(uint32(f.mods)) << f.shift
-	}
-	return word
-}
-
-func getFlags(flags []flag, word uint64) (mods Mods) {
-	for _, f := range flags {
-		mods |= Mods(word>>f.shift<<bits.TrailingZeros32(uint32(f.mods))) & f.mods
-	}
-	return mods
-}
-
-// A scalar load keeps a register or a constant in one offset field, and a bit says which. gfx7 can
-// have a literal there, and gfx9 has room for a register beside the constant.
-const scalarOffsetEnable = 1 << 14
-
-var secondScalarOffset = field{shift: 57, width: 7}
-
-func (l *layout) constantOffsetBit() uint64 {
-	if l.bytes == 4 {
-		return 1 << 8
-	}
-	return 1 << 17
-}
-
-func (l *layout) putScalarOffset(word uint64, in *Inst) (_ uint64, hasLiteral bool) {
-	switch {
-	case !in.Op.Is(Load) || in.Src[1] != Off && in.Imm == 0:
-		return word, false
-	case in.Src[1] != Off:
-		word = word&^l.src[1].put(uint32(Off)) | scalarOffsetEnable | secondScalarOffset.put(uint32(in.Src[1]))
-	case !l.imm.holds(in.Imm):
-		return word | l.src[1].put(uint32(Literal)), true
-	}
-	return word | l.constantOffsetBit() | l.imm.put(uint32(in.Imm)), false
+func (info *Info) comparesLast(chip *target.Chip) bool {
+	return info.Traits&ComparesFirst != 0 && chip.Generation >= target.GFX11
 }

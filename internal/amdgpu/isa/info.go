@@ -205,6 +205,9 @@ const (
 	PicksByte     // an 8-bit float conversion: see Inst.Byte
 	ChoosesSigns  // Neg0 and Neg1 make the elements of those sources signed
 
+	Pairs     // can be a part of a Dual pair
+	hasHalves // a vector ALU instruction with a 16-bit operand, which the table does not spell out
+
 	Permutes   // a v_permlane
 	Dot        // a dot product
 	Multiplies // a matrix product: see Op.Matrix

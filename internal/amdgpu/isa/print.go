@@ -11,7 +11,7 @@ func (in *Inst) Text(chip *target.Chip) string { return string(AppendText(nil, c
 
 // AppendText appends the instruction in LLVM's assembly syntax, so that it assembles to what Encode gives.
 func AppendText(text []byte, chip *target.Chip, in *Inst) []byte {
-	p := printer{text: text, chip: chip, in: in, info: in.Op.Info(), separator: " "}
+	p := newPrinter(text, chip, in)
 	p.write(in.Op.Mnemonic(chip))
 	switch format := p.info.Format; {
 	case format.IsSALU():
@@ -32,6 +32,10 @@ type printer struct {
 	in        *Inst
 	info      *Info
 	separator string // goes before the next operand
+}
+
+func newPrinter(text []byte, chip *target.Chip, in *Inst) printer {
+	return printer{text: text, chip: chip, in: in, info: in.Op.Info(), separator: " "}
 }
 
 func (p *printer) write(s string) { p.text = append(p.text, s...) }
@@ -62,9 +66,10 @@ func (p *printer) flag(mods Mods, text string) {
 }
 
 func (p *printer) results() {
-	if p.info.Dst.Type != NoType && p.in.Dst != Off {
+	if p.info.Dst.Type != NoType && p.in.Dst != Off && !p.info.writesOnlyExec(p.chip) {
 		p.next()
 		p.operand(p.in.Dst, p.info.Dst)
+		p.half(p.in.Dst, p.info.Dst, OpSelDst)
 	}
 	if p.info.Carry.Type != NoType {
 		p.next()
@@ -84,16 +89,18 @@ func (p *printer) sources(order ...int) {
 }
 
 func (p *printer) operand(o Operand, slot Slot) {
-	switch {
+	switch slot.Dwords = slot.Width(p.chip); {
 	case o.IsVGPR():
 		p.registers("v", int(o-V0), slot.Dwords)
+	case o.IsAGPR():
+		p.registers("a", int(o-A0), slot.Dwords)
 	case int(o) < NumSGPRs(p.chip):
 		p.registers("s", int(o), slot.Dwords)
 	case TTMP0 <= o && o < M0:
 		p.registers("ttmp", int(o-TTMP0), slot.Dwords)
 	case o == Literal:
 		p.literal(slot)
-	case o == inverseTwoPi && slot.Dwords == 2:
+	case o == inverseTwoPi && slot.Dwords == 2 && slot.Type != PackedF32 && slot.Type != HalfSums:
 		p.write("0.15915494309189532")
 	case o.IsInline() && o >= firstFloat:
 		p.write(inlineFloats[o-firstFloat].text)
@@ -122,12 +129,14 @@ func (p *printer) registers(file string, first int, count uint8) {
 
 func (p *printer) specialName(o Operand) string {
 	switch o {
+	case VCC:
+		return "vcc"
 	case FlatScratch(p.chip):
 		return "flat_scratch"
 	case XNACKMask:
 		return "xnack_mask"
-	case VCC:
-		return "vcc"
+	case Null:
+		return "null"
 	case M0:
 		return "m0"
 	case Exec:
@@ -150,52 +159,4 @@ func (p *printer) literal(slot Slot) {
 		return
 	}
 	p.hex("", int64(p.in.Literal))
-}
-
-func (p *printer) scalarMemory() {
-	p.results()
-	if !p.in.Op.Is(Load) {
-		return
-	}
-	p.sources(0)
-	if p.in.Src[1] == Off {
-		p.hex(", ", int64(p.in.Imm>>layoutsOf(p.chip).of[SMEM].imm.scale))
-	} else if p.sources(1); p.in.Imm != 0 {
-		p.hex(" offset:", int64(p.in.Imm))
-	}
-	p.flag(GLC, " glc")
-}
-
-func (p *printer) vectorMemory() {
-	switch {
-	case p.info.Format == DS:
-		p.results()
-		p.sources(0, 1, 2)
-	case p.info.Format != MUBUF:
-		p.results()
-		p.sources(0, 2, 1)
-	default:
-		if p.in.Op.Is(Load) {
-			p.results()
-		}
-		p.sources(3, 0, 1, 2)
-	}
-	p.flag(IdxEn, " idxen")
-	p.flag(OffEn, " offen")
-	p.flag(Addr64, " addr64")
-	if p.in.Op.Is(TwoOffsets) {
-		p.offset(" offset0:", p.in.Imm&0xff)
-		p.offset(" offset1:", p.in.Imm>>8)
-	} else if p.info.usesImm() {
-		p.offset(" offset:", p.in.Imm)
-	}
-	p.flag(GLC, " glc")
-	p.flag(SLC, " slc")
-	p.flag(GDS, " gds")
-}
-
-func (p *printer) offset(name string, n int32) {
-	if n != 0 {
-		p.decimal(name, int(n))
-	}
 }

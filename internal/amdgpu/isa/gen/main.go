@@ -103,6 +103,9 @@ func (t *tables) addRow(form string, generations, fields []string) {
 	if vector && !slices.Contains(words, "IgnoresExec") {
 		words = append(words, "ReadsExec")
 	}
+	if form != "VOP3P" && strings.HasPrefix(form, "VOP") && halfType.MatchString(fields[1]+","+fields[2]) {
+		words = append(words, "hasHalves")
+	}
 	if traits := t.addWords(op, words); traits != nil {
 		fmt.Fprintf(&t.infos, ", Traits: %s", strings.Join(traits, "|"))
 	}
@@ -148,6 +151,8 @@ func (t *tables) addWords(op string, words []string) (traits []string) {
 	}
 	return traits
 }
+
+var halfType = regexp.MustCompile(`\b[if]16`)
 
 var matrixName = regexp.MustCompile(`^v_\w+?_(\w+)_(\d+)x(\d+)x(\d+)_(?:(\d+)b_)?([a-z0-9]+)(?:_(\w+))?$`)
 
