@@ -11,7 +11,7 @@ func TestChecksPassOnTheEmulator(t *testing.T) {
 	testenv.Tool(t, "clang-22")
 	testenv.Tool(t, "llc-22")
 	var report strings.Builder
-	c := checker{ctx: t.Context(), out: &report, directory: t.TempDir(), llvmOnly: true}
+	c := checker{ctx: t.Context(), out: &report, directory: t.TempDir()}
 	if err := writeInputs(t.Context(), c.directory); err != nil {
 		t.Fatal(err)
 	}
