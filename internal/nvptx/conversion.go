@@ -11,6 +11,8 @@ func (e *Emitter) conversion(v *ir.Value) bool {
 		return e.extend(v)
 	case ir.OpOr:
 		return e.packHalves(v, v.Args[0], v.Args[1]) || e.packHalves(v, v.Args[1], v.Args[0])
+	case ir.OpAnd, ir.OpAShr:
+		return e.extractBits(v)
 	case ir.OpBitcast:
 		e.regroup(v)
 	case ir.OpAddrSpaceCast:
@@ -34,6 +36,28 @@ func (e *Emitter) truncate(v *ir.Value) bool {
 		e.put("mov.$B {$", v)
 		e.name(e.temporary(v.Type))
 		e.continueWith(", $d}, $0", v, x.Args[0])
+	case v.Type == ir.I16 && !isImmediate(x):
+		e.put("mov.b32 {$d, $", v)
+		e.name(e.temporary(v.Type))
+		e.continueWith("}, $0", v)
+	default:
+		return false
+	}
+	return true
+}
+
+// extractBits writes the masks and shifts that take a field from a word, in the forms that ptxas makes one
+// instruction of.
+func (e *Emitter) extractBits(v *ir.Value) bool {
+	x, y := v.Args[0], v.Args[1]
+	if v.Type != ir.I32 || y.Op != ir.OpConst || len(x.Args) != 2 || x.Args[1].Op != ir.OpConst {
+		return false
+	}
+	switch shift := x.Args[1].Aux; {
+	case v.Op == ir.OpAnd && x.Op == ir.OpLShr && y.Aux == 0xff && shift%8 == 0 && shift < 32:
+		e.put("prmt.b32 $d, $0, 0, $1", v, x.Args[0], e.f.Const(ir.I32, 0x7770|shift/8))
+	case v.Op == ir.OpAShr && x.Op == ir.OpShl && y.Aux == shift && shift < 32:
+		e.put("bfe.s32 $d, $0, 0, $1", v, x.Args[0], e.f.Const(ir.I32, 32-shift))
 	default:
 		return false
 	}

@@ -27,7 +27,6 @@ type Emitter struct {
 	constants []*ir.Value // those that need a register
 	places    []int32     // by block: its position in the order
 	isTarget  []bool      // by block
-	copies    []copying
 	pieces    []legalize.Piece
 	labels    int
 	flushes   bool // denormal floats are zeros
@@ -49,10 +48,15 @@ type chunk struct {
 }
 
 type valueState struct {
-	register int32  // the first, if it has several
-	isUsed   bool   // some text names it, so it has to be computed
-	extend   ir.Op  // of a load of 8 or 16 bits that goes straight into a word
-	offset   uint64 // of an alloca in the frame
+	register   int32  // the first, if it has several
+	isUsed     bool   // some text names it, so it has to be computed
+	isInverted bool   // of a comparison: its register holds the opposite
+	extend     ir.Op  // of a load of 8 or 16 bits that goes straight into a word
+	offset     uint64 // of an alloca in the frame
+
+	incoming     int32     // of a phi: the register that its predecessors fill
+	writesBefore int32     // of a phi: the back edges that the walk has yet to reach
+	feeds        *ir.Value // the phi whose incoming register this is
 }
 
 // Emit writes a function of legal IR without switches.
@@ -63,6 +67,9 @@ func (e *Emitter) Emit(m *Module, s *analysis.Set) {
 	e.labels, e.flushes = 0, f.FlushesDenormals(ir.F32)
 	order := s.Cycles().Order
 	e.number(order)
+	for _, b := range order {
+		e.planPhis(b)
+	}
 	for _, b := range slices.Backward(order) {
 		e.block(b)
 	}
@@ -108,9 +115,17 @@ func (e *Emitter) block(b *ir.Block) {
 		if v.Op == ir.OpPhi || !e.values[v.ID].isUsed && !v.HasSideEffects() {
 			continue
 		}
+		if phi := e.values[v.ID].feeds; phi != nil {
+			e.passWrite(phi, b)
+		}
 		e.instruction(v)
-		e.chunks = append(e.chunks, chunk{end: len(e.text), origin: v})
+		if e.endChunk(v); v.Op.Any(ir.Terminates) {
+			for _, edge := range b.Succs {
+				e.fillPhis(b, edge)
+			}
+		}
 	}
+	e.copyPhis(b)
 	e.label(b)
 	e.write(":\n")
 	if e.isNeverUnrolled(b) {
@@ -125,7 +140,12 @@ func (e *Emitter) prologue() {
 	for _, c := range e.constants {
 		e.materialize(c)
 	}
-	e.chunks = append(e.chunks, chunk{end: len(e.text)})
+	e.endChunk(nil)
+}
+
+// endChunk ends the text of an instruction, or of something else if v is nil.
+func (e *Emitter) endChunk(v *ir.Value) {
+	e.chunks = append(e.chunks, chunk{end: len(e.text), origin: v})
 }
 
 // assemble puts the heading and the declarations before the chunks, and those in order.

@@ -45,7 +45,7 @@ var templates = [ir.NumOps]string{
 }
 
 func (e *Emitter) instruction(v *ir.Value) {
-	if e.arithmetic(v) || e.conversion(v) || e.effect(v) {
+	if e.conversion(v) || e.arithmetic(v) || e.effect(v) {
 		return
 	}
 	if templates[v.Op] == "" {
@@ -162,6 +162,9 @@ var comparisons = [...]string{"", "eq", "gt", "ge", "lt", "le", "ne", "num", "na
 
 func (e *Emitter) compare(v *ir.Value) {
 	p := v.Predicate()
+	if e.values[v.ID].isInverted {
+		p = p.Inverse(v.Op)
+	}
 	name := comparisons[p&ir.Always]
 	if name == "" {
 		e.put("mov.pred $d, $0", v, e.f.Bool(p == ir.Always))

@@ -88,7 +88,7 @@ func (e *Emitter) part(v *ir.Value, i int) register {
 }
 
 // source looks through the instructions that leave the bits of a register as they are.
-func (e *Emitter) source(v *ir.Value) *ir.Value {
+func source(v *ir.Value) *ir.Value {
 	for {
 		switch v.Op {
 		case ir.OpBitcast:
@@ -105,13 +105,15 @@ func (e *Emitter) source(v *ir.Value) *ir.Value {
 
 // use returns the register that holds a value, and notes that it must be filled.
 func (e *Emitter) use(v *ir.Value) register {
-	v = e.source(v)
+	v = source(v)
 	if v.Op == ir.OpExtractElement || v.Op == ir.OpExtractValue {
 		return e.useElement(v.Args[0], int(v.Args[1].Aux))
 	}
 	state := e.state(v)
 	if !state.isUsed && v.IsConstant() {
 		state.register, e.constants = e.newRegisters(1), append(e.constants, v)
+	} else if !state.isUsed && state.writesBefore > 0 {
+		state.register = e.newRegisters(1)
 	}
 	state.isUsed = true
 	return e.result(v)

@@ -13,7 +13,7 @@ func (l *Legalizer) atomic(v *ir.Value) *ir.Value {
 	case size > 8 || size&(size-1) != 0 || v.Align() < size || isConstantSpace(p):
 		l.refuse("%s on %d bytes, aligned to %d, in address space %d is not supported on %s", v.Op, size, v.Align(), p.Type.Space(), l.chip.Name)
 	case isFlat && size == 8 && l.has(ir.OpIsPrivate, ir.I1) && mayBePrivate(v):
-		// A flat atomic on 64 bits does nothing in private memory (AMDGPUUsage, "Address Spaces").
+		// Private memory has no atomics of more than 32 bits (AMDGPUUsage, "Memory Model").
 		return l.branch(l.emit(ir.OpIsPrivate, ir.I1, 0, 0, p),
 			func() *ir.Value { return l.ownAtomic(v, l.cast(ir.OpAddrSpaceCast, p, l.types.Pointer(ir.Private))) },
 			func() *ir.Value { return l.sharedAtomic(m, l.clone(v, v.Type, v.Args...)) })
