@@ -1,6 +1,10 @@
 package exec
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/simtc/simtc/internal/target"
+)
 
 // DPPSource returns the lane from which a lane reads under a DPP control, and whether there is one
 // ("Vega" Instruction Set Architecture, 13.3.9; the last two rows are from "RDNA 1.0", 13.3.9).
@@ -55,4 +59,14 @@ func PermLaneSource(selectors uint64, across bool, lane int) int {
 		lane ^= 16
 	}
 	return lane&^15 | int(selectors>>(lane&15*4)&15)
+}
+
+// PermuteLane returns the lane that a lane's address names in a ds_permute_b32 or a ds_bpermute_b32. On RDNA2
+// and RDNA3 each half of a wave of 64 keeps to itself.
+func PermuteLane(chip *target.Chip, address uint32, lane int) int {
+	reach := chip.WaveSize
+	if chip.Set == target.RDNA2 || chip.Set == target.RDNA3 {
+		reach = 32
+	}
+	return lane/reach*reach + int(address/4)%reach
 }

@@ -3,7 +3,12 @@
 // legalizer, the interpreter and the emulator all ask it.
 package matrix
 
-import "github.com/simtc/simtc/internal/target"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/simtc/simtc/internal/target"
+)
 
 // A Family is a set of the designs of matrix unit.
 type Family uint8
@@ -22,19 +27,9 @@ const (
 
 // FamilyOf returns the family of a chip, or zero if it has no matrix unit.
 func FamilyOf(chip *target.Chip) Family {
-	switch {
-	case chip.Generation == target.GFX12:
-		return RDNA4
-	case chip.Generation == target.GFX11:
-		return RDNA3
-	case chip.Name == "gfx950":
-		return CDNA4
-	case chip.Name == "gfx942":
-		return CDNA3
-	case chip.Name == "gfx90a":
-		return CDNA2
-	}
-	return 0
+	return [target.NumInstructionSets]Family{
+		target.CDNA2: CDNA2, target.CDNA3: CDNA3, target.CDNA4: CDNA4, target.RDNA3: RDNA3, target.RDNA4: RDNA4,
+	}[chip.Set]
 }
 
 // HasFloat8 reports whether the family has numbers of eight bits.
@@ -78,6 +73,22 @@ func For(index int, chip *target.Chip) Product {
 
 // On reports whether a chip has the product, with that layout.
 func (p Product) On(chip *target.Chip) bool { return For(p.Index(), chip) == p }
+
+// Mnemonic returns the name of the instruction, as the manuals spell it from CDNA3 on.
+func (p Product) Mnemonic() string {
+	s := p.Shape()
+	kind, _, _ := strings.Cut(s.name, ".")
+	name := fmt.Sprintf("v_%s_%v_%dx%[3]dx%d_", kind, s.D, s.M, s.K)
+	switch {
+	case s.Blocks > 1:
+		return fmt.Sprintf("%s%db_%v", name, s.Blocks, s.A)
+	case s.A == FP8 || s.A == BF8:
+		return fmt.Sprintf("%s%v_%v", name, s.A, s.B)
+	case s.D == I32 && p.IsWMMA():
+		return fmt.Sprintf("%siu%d", name, s.A.Bits())
+	}
+	return name + s.A.String()
+}
 
 // IsWMMA reports whether the product is RDNA's.
 func (p Product) IsWMMA() bool { return p.Shape().families&rdna != 0 }

@@ -17,6 +17,10 @@ const (
 	F64
 )
 
+func (e Element) String() string {
+	return [...]string{I4: "i4", I8: "i8", I32: "i32", FP8: "fp8", BF8: "bf8", F16: "f16", BF16: "bf16", XF32: "xf32", F32: "f32", F64: "f64"}[e]
+}
+
 // Bits returns the width of an element.
 func (e Element) Bits() int {
 	return [...]int{I4: 4, I8: 8, I32: 32, FP8: 8, BF8: 8, F16: 16, BF16: 16, XF32: 32, F32: 32, F64: 64}[e]

@@ -1,16 +1,20 @@
 package amd
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/target"
 )
+
+var zeroLanes lanes
 
 // vectorOrZero returns a vector register, or zeros if the operand is left out.
 func (w *wave) vectorOrZero(o isa.Operand) *lanes {
 	if o == isa.Off {
-		return new(lanes)
+		return &zeroLanes
 	}
 	return w.vgpr(o)
 }
@@ -19,20 +23,20 @@ func (w *wave) vectorOrZero(o isa.Operand) *lanes {
 func (w *wave) accessFlat(in *inst) error {
 	format, active := in.Op.Info().Format, w.active()
 	low, base := w.vectorOrZero(in.Src[0]), uint64(in.Imm)
-	var high *lanes
+	high := &zeroLanes
 	switch {
 	case format == isa.SCRATCH:
 		base += uint64(w.dword(in, in.Src[1]))
+		if err := w.checkScratchRegisters(in, low); err != nil {
+			return err
+		}
 	case format == isa.GLOBAL && in.Src[1] != isa.Off:
 		base += w.pair(in.Src[1])
 	default:
 		high = w.vgpr(in.Src[0] + 1)
 	}
 	for lane := range active.Lanes {
-		register := uint64(low[lane])
-		if high != nil {
-			register |= uint64(high[lane]) << 32
-		}
+		register := uint64(low[lane]) | uint64(high[lane])<<32
 		address := base + register
 		if format == isa.SCRATCH {
 			address = exec.PrivateAperture + uint64(uint32(address))
@@ -50,6 +54,20 @@ func (w *wave) accessFlat(in *inst) error {
 	return w.complete(in)
 }
 
+// checkScratchRegisters checks the parts of a scratch address that hardware does not simply add.
+func (w *wave) checkScratchRegisters(in *inst, offsets *lanes) error {
+	base := w.dword(in, in.Src[1])
+	for lane := range w.active().Lanes {
+		switch offset := offsets[lane]; {
+		case int32(base|offset) < 0 && !w.rules.signedScratchBase:
+			return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", min(int32(base), int32(offset))), lane}
+		case w.rules.scratchCarryLost && in.Src[1] != isa.Off && offset%4+(base+uint32(in.Imm))%4 >= 4:
+			return laneError{errors.New("this chip loses the carry out of the two low bits when it adds the registers of a scratch address"), lane}
+		}
+	}
+	return nil
+}
+
 // checkAperture checks an address that is not global. Hardware picks the aperture before it adds the offset.
 func (w *wave) checkAperture(in *inst, address, register uint64) error {
 	format := in.Op.Info().Format
@@ -62,14 +80,18 @@ func (w *wave) checkAperture(in *inst, address, register uint64) error {
 		return fmt.Errorf("the offset takes the address %#x into another aperture", register)
 	case aperture == exec.SharedAperture:
 		return w.checkM0(uint32(address))
-	case aperture != exec.PrivateAperture:
+	case aperture != exec.PrivateAperture, w.chip.Has(target.ArchitectedScratch):
 		return nil
 	}
 	want := scratchBase + uint64(w.scratchOffset())
 	if !w.rules.absoluteFlatScratch {
 		want = uint64(scratchBaseOffset+w.scratchOffset())>>8<<32 | uint64(w.descriptor.privateBytes)
 	}
-	if got := w.pair(isa.FlatScratch(w.chip)); got != want {
+	got := w.pair(isa.FlatScratch(w.chip))
+	if w.chip.Generation >= target.GFX10 {
+		got = uint64(w.flatScratch[0]) | uint64(w.flatScratch[1])<<32
+	}
+	if got != want {
 		return fmt.Errorf("flat_scratch is %#x; for this wave's private memory it must be %#x", got, want)
 	}
 	return nil

@@ -19,6 +19,8 @@ type alu struct {
 	result           numberType
 	predicate        uint64 // of a comparison: the set of orderings for which it holds
 
+	truthTable uint8 // of v_bitop3
+
 	rounding softfloat.Rounding
 	ieee     bool
 

@@ -17,18 +17,21 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
+func machineFor(chip *target.Chip) *machine {
+	m := new(machine)
+	m.setChip(chip)
+	return m
+}
+
 func TestEveryInstructionHasSemantics(t *testing.T) {
-	for _, chip := range target.Chips {
-		if chip.Vendor != target.AMD {
-			continue
-		}
-		m := &machine{chip: &chip, rules: &generations[chip.Generation]}
+	for _, chip := range amdtest.Chips() {
+		m := machineFor(chip)
 		for op := isa.Op(1); op < isa.NumOps; op++ {
-			if !op.On(&chip) || op.Info().Format == isa.Pseudo {
+			if !op.On(chip) || op.Info().Format == isa.Pseudo {
 				continue
 			}
 			in := &inst{Inst: isa.Inst{Op: op}}
-			in.reads = in.Reads(&chip, new(isa.Ranges))
+			in.reads = in.Reads(chip, new(isa.Ranges))
 			if err := m.findSemantics(in); (err != nil) != (op == isa.VMqsadU32U8) {
 				t.Errorf("%s: %v: %v", chip.Name, op, err)
 			}
@@ -38,29 +41,39 @@ func TestEveryInstructionHasSemantics(t *testing.T) {
 
 func TestShortcutsAgreeWithTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	special := []uint32{0, 1, 31, 32, 1 << 31, 1<<32 - 1<<24, 0x7f800000, 0x00800000, 0x3f800001, 0xbf800000}
-	w := &wave{machine: &machine{rules: &generations[target.GFX9]}, v: make([]lanes, 4), mode: 0xf0}
-	for op, fn := range shortcuts {
-		in := &inst{Inst: isa.Inst{Op: isa.Op(op), Dst: isa.V0, Src: [4]isa.Operand{isa.V0 + 1, isa.V0 + 2, isa.V0 + 3}}}
-		if fn == nil || w.compileVector(in) != nil {
+	special := []uint32{0, 1, 31, 32, 1 << 31, 1<<32 - 1<<24, 0x7f800000, 0x00800000, 0x3f800001, 0xbf800000, 0x3f800800, 0x1a000000}
+	for op := isa.Op(1); op < isa.NumOps; op++ {
+		w := &wave{machine: machineFor(amdtest.Chip([]string{"gfx942", "gfx1100"}[op%2])), v: make([]lanes, 8), mode: 0xf0}
+		info := op.Info()
+		in := &inst{Inst: isa.Inst{Op: op, Dst: isa.V0, Carry: isa.VCC, Src: [4]isa.Operand{isa.V0 + 2, isa.V0 + 4, isa.V0 + 6}}}
+		if info.Dst.Type == isa.Mask {
+			in.Dst = isa.VCC
+		}
+		if info.Src[2].Type == isa.Mask {
+			in.Src[2] = isa.S0
+		}
+		if op.Is(isa.FloatMods) {
+			in.Mods = isa.Mods(random.Uint32()) & (isa.Neg0 | isa.Abs1)
+		}
+		if !info.Format.IsVALU() || op.Is(isa.Multiplies|isa.Dot|isa.PicksByte) || w.compileVector(in) != nil || in.shortcut == nil {
 			continue
 		}
-		for round := range 100 {
-			for i := range w.v {
-				w.v[i].each(func(int) uint32 {
-					if random.IntN(8) == 0 {
-						return special[random.IntN(len(special))]
-					}
-					return random.Uint32() &^ (uint32(round%2) << 30) // half of the rounds have no NaN
-				})
+		for round := range 60 {
+			for i := range len(w.v) * maxLanes {
+				x := random.Uint32() &^ (uint32(round%2) << 30) // half of the rounds have no NaN
+				if random.IntN(3) == 0 {
+					x = special[random.IntN(len(special))] &^ (uint32(round%2) << 30)
+				}
+				w.v[i/maxLanes][i%maxLanes] = x
 			}
+			w.setMask(isa.S0, exec.Mask(random.Uint64()))
 			w.setMask(isa.Exec, exec.Mask(random.Uint64()|-bit(round%3 == 0)))
-			before := w.v[0]
-			err := w.runShortcut(in)
-			got := w.v[0]
-			w.v[0] = before
-			if err := errors.Join(err, w.runVector(in)); err != nil || got != w.v[0] {
-				t.Fatalf("%v: %v\n got %x\nwant %x", in.Op, err, got, w.v[0])
+			plain := &wave{machine: w.machine, v: slices.Clone(w.v), s: w.s, mode: w.mode}
+			err := errors.Join(w.runShortcut(in), plain.runVector(in))
+			for i := range 2 {
+				if got, want := w.v[i][:w.size], plain.v[i][:w.size]; err != nil || w.s != plain.s || !slices.Equal(got, want) {
+					t.Fatalf("%v: %v\n got %x, %x\nwant %x, %x", op, err, got, w.mask(isa.VCC), want, plain.mask(isa.VCC))
+				}
 			}
 		}
 	}

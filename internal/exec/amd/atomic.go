@@ -1,9 +1,11 @@
 package amd
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/softfloat"
 )
 
 // atomicOps holds the new value of memory, from the old one and the data, where integerOps and floatOps
@@ -16,6 +18,11 @@ var atomicOps = []row[laneFunc]{
 	{"inc", func(_ *alu, old, limit, _ uint64) uint64 { return choose(old >= limit, 0, old+1) }},
 	{"dec", func(_ *alu, old, limit, _ uint64) uint64 { return choose(old == 0 || old > limit, limit, old-1) }},
 	{"mskor", func(_ *alu, old, mask, data uint64) uint64 { return old&^mask | data }},
+	{"csub sub_clamp", func(_ *alu, old, data, _ uint64) uint64 { return old - min(old, data) }},
+	{"cond_sub", func(_ *alu, old, data, _ uint64) uint64 { return choose(old >= data, old-data, old) }},
+	{"pk_add", func(t *alu, old, data, _ uint64) uint64 {
+		return pack(t.Add(old&0xffff, data&0xffff), t.Add(old>>16, data>>16))
+	}},
 	{"wrap", func(_ *alu, old, a, b uint64) uint64 { return choose(old >= a, old-a, old+b) }},
 }
 
@@ -29,7 +36,7 @@ func (t *alu) equal(a, b uint64) bool {
 // findAtomic reads a name such as ds_min_rtn_i32 or flat_atomic_smin_x2.
 func (t *transfer) findAtomic(in *inst) bool {
 	name := parseMnemonic(in.Op)
-	stem, _, _ := strings.Cut(strings.TrimPrefix(name.stem, "atomic_"), "_")
+	stem := strings.NewReplacer("atomic_", "", "_rtn", "", "_x2", "").Replace(name.stem)
 	kind := name.source.kind
 	switch stem {
 	case "smin", "smax":
@@ -39,6 +46,10 @@ func (t *transfer) findAtomic(in *inst) bool {
 	}
 	op := &t.atomic
 	op.bits, op.signed = uint8(8*t.size), kind == 'i'
+	if words := strings.Split(in.Op.String(), "_"); slices.Contains(words, "pk") {
+		op.Format = formatNamed(words[len(words)-1])
+		return op.find("pk_add", atomicOps)
+	}
 	if kind == 'f' {
 		op.Format = formatOf(op.bits)
 		return op.find(stem, atomicOps, floatOps)
@@ -60,7 +71,11 @@ func (w *wave) update(in *inst, bytes []byte, result, data isa.Operand, lane int
 		second = read(data + dwords)
 	}
 	old := getUint(bytes)
-	putUint(bytes, op.fn(&op.alu, op.wrap(old), read(data), second))
+	if f := op.Format; w.rules.atomicAddsFlush && f == softfloat.Single && in.unit == vectorMemoryUnit {
+		putUint(bytes, f.Flush(f.Add(f.Flush(old), f.Flush(read(data)))))
+	} else {
+		putUint(bytes, op.fn(&op.alu, op.wrap(old), read(data), second))
+	}
 	for i := range isa.Operand(min(in.result().Count, uint8(dwords))) {
 		w.vgpr(result + i)[lane] = uint32(old >> (32 * i))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A resource is a buffer resource descriptor ("Vega" ISA, 8.1.8).
@@ -20,10 +21,29 @@ const (
 
 	dataFormatFlags = 15 << 15
 	addThreadIDFlag = 1 << 23
-
-	// scratchResourceFlags interleaves the dwords of 64 lanes.
-	scratchResourceFlags = addThreadIDFlag | 3<<21 | 1<<19
 )
+
+// scratchResourceFlags interleaves the dwords of the lanes.
+func (m *machine) scratchResourceFlags() uint32 {
+	return addThreadIDFlag | uint32(1+m.size/32)<<21 | 1<<19
+}
+
+// hasFormat reports whether the resource's format is valid. From gfx10 the field starts lower.
+func (m *machine) hasFormat(r resource) bool {
+	return r.flags&dataFormatFlags != 0 || m.chip.Generation >= target.GFX10 && bitField(r.flags, 12, 3) != 0
+}
+
+// isOutside checks the end of an access against the range. From gfx10 OOB_SELECT says how ("RDNA 2" ISA, 8.1.5).
+func (m *machine) isOutside(in *inst, r resource, index, end uint64) bool {
+	const byIndexAndOffset, byIndex, unlessEmpty, byOffset = 0, 1, 2, 3
+	rule := choose(r.stride == 0 || in.Mods&isa.IdxEn == 0, byOffset, byIndex)
+	if m.chip.Generation >= target.GFX10 {
+		rule = uint64(bitField(r.flags, 28, 2))
+	}
+	return [...]bool{
+		byIndexAndOffset: index >= r.records || end > r.stride, byIndex: index >= r.records, unlessEmpty: r.records == 0, byOffset: end > r.records,
+	}[rule]
+}
 
 func (w *wave) resource(o isa.Operand) resource {
 	low := w.pair(o)
@@ -36,7 +56,7 @@ func (w *wave) accessBuffer(in *inst) (err error) {
 	case w.active() == 0:
 	case r.swizzled && in.Mods&isa.Addr64 == 0, r.flags&addThreadIDFlag != 0: // with addr64 a base may be negative
 		err = w.accessPrivateBuffer(in, r)
-	case r.flags&dataFormatFlags == 0:
+	case !w.hasFormat(r):
 		err = fmt.Errorf("the buffer resource in s%d has the invalid data format 0", in.Src[1])
 	default:
 		err = w.accessLinearBuffer(in, r)
@@ -52,9 +72,9 @@ func (w *wave) accessBuffer(in *inst) (err error) {
 func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
 	frame := int64(r.base+uint64(w.dword(in, in.Src[2]))) - scratchBase - int64(w.scratchOffset())
 	switch {
-	case !r.swizzled || r.flags != scratchResourceFlags || r.stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
+	case !r.swizzled || r.flags != w.scratchResourceFlags() || r.stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
 		return fmt.Errorf("the swizzled buffer resource in s%d is not the private segment buffer", in.Src[1])
-	case frame < 0 || frame > int64(len(w.private)) || frame%(4*waveSize) != 0:
+	case frame < 0 || frame > int64(len(w.private)) || frame%int64(4*w.size) != 0:
 		return fmt.Errorf("the base and the scalar offset point %d bytes from the start of this wave's private memory", frame)
 	case in.transfer.size > 4:
 		return errors.New("a swizzled access cannot be wider than the buffer's elements of 4 bytes")
@@ -64,7 +84,7 @@ func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
 		if w.rules.privateBaseChecked && int32(offsets[lane]) < 0 {
 			return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", int32(offsets[lane])), lane}
 		}
-		w.addresses[lane] = exec.PrivateAperture + uint64(uint32(frame/waveSize)+offsets[lane]+uint32(in.Imm))
+		w.addresses[lane] = exec.PrivateAperture + uint64(uint32(frame/int64(w.size))+offsets[lane]+uint32(in.Imm))
 	}
 	return w.move(in, active, in.transfer.size, in.Dst, in.data().First)
 }
@@ -95,7 +115,7 @@ func (w *wave) accessLinearBuffer(in *inst, r resource) error {
 				at = uint64(uint32(at))
 			}
 			w.addresses[lane] = (base + uint64(index[lane])*r.stride + at) & lowBits(48)
-			if isChecked && choose(r.stride == 0 || in.Mods&isa.IdxEn == 0, at+step, uint64(index[lane])+1) > r.records {
+			if isChecked && w.isOutside(in, r, uint64(index[lane]), at+step) {
 				inRange &^= 1 << lane
 				if in.result().Count != 0 {
 					for i := range isa.Operand((step + 3) / 4) {

@@ -54,7 +54,7 @@ func readCases(t testing.TB) (cases []testCase) {
 }
 
 func parseCase(t testing.TB, where string, lines []string) testCase {
-	c := testCase{where: where, chips: []string{"gfx900"}, block: waveSize}
+	c := testCase{where: where, chips: []string{"gfx900"}, block: maxLanes}
 	for _, line := range lines {
 		switch word, rest, _ := strings.Cut(strings.TrimSpace(line), " "); word {
 		case "chips":
@@ -150,7 +150,7 @@ func (c *testCase) launch(n int) exec.Launch {
 		buffer[i] = byte(i)
 	}
 	return exec.Launch{
-		Kernel: fmt.Sprintf("k%d", n), Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{cmp.Or(c.block, waveSize), 1, 1},
+		Kernel: fmt.Sprintf("k%d", n), Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{cmp.Or(c.block, maxLanes), 1, 1},
 		Args: []exec.Arg{{Kind: exec.Buffer, Data: buffer}}, MaxSteps: 100_000,
 	}
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // specials holds the instructions that are neither arithmetic within a lane nor a transfer of memory.
 var specials = [...]func(*wave, *inst) error{
-	isa.SEndpgm:         func(w *wave, _ *inst) error { w.state = ended; return nil },
+	isa.SEndpgm:         (*wave).end,
 	isa.SBranch:         func(w *wave, in *inst) error { return w.branchIf(in, true) },
 	isa.SCbranchScc0:    func(w *wave, in *inst) error { return w.branchIf(in, !w.scc) },
 	isa.SCbranchScc1:    func(w *wave, in *inst) error { return w.branchIf(in, w.scc) },
@@ -22,17 +23,23 @@ var specials = [...]func(*wave, *inst) error{
 	isa.SSetpcB64:       (*wave).jumpIndirect,
 	isa.SSwappcB64:      (*wave).jumpIndirect,
 	isa.SCallB64:        func(w *wave, in *inst) error { w.saveReturn(in); return w.branchIf(in, true) },
-	isa.SWaitcnt:        (*wave).waitForCounters,
-	isa.SBarrier:        (*wave).barrier,
+	isa.SBarrier:        (*wave).meetAtBarrier,
 	isa.STrap:           (*wave).trap,
 	isa.SSethalt:        (*wave).halt,
 	isa.SSendmsghalt:    (*wave).halt,
-	isa.SSendmsg:        func(w *wave, in *inst) error { return w.issue(in, isa.LGKMCount, anyOrder, scalarLatency) },
+	isa.SSendmsg:        (*wave).issueScalar,
 	isa.SGetregB32:      (*wave).getRegister,
 	isa.SSetregB32:      (*wave).setRegister,
 	isa.SSetregImm32B32: (*wave).setRegister,
 	isa.SMemtime:        (*wave).readClock,
 	isa.SMemrealtime:    (*wave).readClock,
+	isa.SSendmsgRtnB32:  (*wave).askSequencer,
+	isa.SSendmsgRtnB64:  (*wave).askSequencer,
+	isa.SRoundMode:      func(w *wave, in *inst) error { setBits(&w.mode, roundingField, 4, uint32(in.Imm)); return nil },
+	isa.SDenormMode:     func(w *wave, in *inst) error { setBits(&w.mode, denormalField, 4, uint32(in.Imm)); return nil },
+	isa.SCodeEnd:        func(*wave, *inst) error { return errors.New("control runs past the end of the code") },
+
+	isa.SBarrierSignal: (*wave).signalBarrier, isa.SBarrierSignalIsfirst: (*wave).signalBarrier, isa.SBarrierWait: (*wave).waitAtBarrier,
 
 	isa.SSetGprIdxOn:   (*wave).startIndexing,
 	isa.SSetGprIdxOff:  func(w *wave, _ *inst) error { w.mode &^= gprIndexMode; return nil },
@@ -41,7 +48,12 @@ var specials = [...]func(*wave, *inst) error{
 
 	isa.SNop: doNothing, isa.VNop: doNothing, isa.DsNop: doNothing, isa.SSleep: doNothing, isa.SSetprio: doNothing,
 	isa.SIcacheInv: doNothing, isa.SIncperflevel: doNothing, isa.SDecperflevel: doNothing,
-	isa.SDcacheWb: doNothing, isa.SDcacheWbVol: doNothing, isa.BufferWbinvl1: doNothing, isa.BufferWbinvl1Vol: doNothing,
+	isa.SDcacheWb: doNothing, isa.SDcacheWbVol: doNothing, isa.SGl1Inv: doNothing,
+	isa.SClause: doNothing, isa.SDelayAlu: doNothing, isa.SWaitcntDepctr: doNothing, isa.SInstPrefetch: doNothing, isa.SSleepVar: doNothing,
+
+	isa.BufferWbinvl1: (*wave).invalidate, isa.BufferWbinvl1Vol: (*wave).invalidate, isa.BufferInvl2: (*wave).invalidate,
+	isa.BufferGl0Inv: (*wave).invalidate, isa.BufferGl1Inv: (*wave).invalidate, isa.BufferInv: (*wave).invalidate, isa.GlobalInv: (*wave).invalidate,
+	isa.BufferWbl2: (*wave).writeBack, isa.GlobalWb: (*wave).writeBack, isa.GlobalWbinv: (*wave).writeBack,
 	isa.SDcacheInv: (*wave).invalidateScalarCache, isa.SDcacheInvVol: (*wave).invalidateScalarCache,
 
 	isa.VReadfirstlaneB32: (*wave).readFirstLane,
@@ -53,6 +65,15 @@ var specials = [...]func(*wave, *inst) error{
 	isa.DsSwizzleB32:      (*wave).swizzle,
 	isa.DsAppend:          (*wave).countLanes,
 	isa.DsConsume:         (*wave).countLanes,
+
+	isa.VSwapB16:           (*wave).swapHalves,
+	isa.VPermlane16B32:     (*wave).permuteRows,
+	isa.VPermlanex16B32:    (*wave).permuteRows,
+	isa.VPermlane16VarB32:  (*wave).permuteRows,
+	isa.VPermlanex16VarB32: (*wave).permuteRows,
+	isa.VPermlane64B32:     (*wave).swapWaveHalves,
+	isa.VPermlane16SwapB32: func(w *wave, in *inst) error { return w.swapRows(in, 16) },
+	isa.VPermlane32SwapB32: func(w *wave, in *inst) error { return w.swapRows(in, 32) },
 }
 
 func doNothing(*wave, *inst) error { return nil }
@@ -87,15 +108,6 @@ func (w *wave) jumpIndirect(in *inst) error {
 
 func (w *wave) saveReturn(in *inst) { w.setScalar(in.Dst, 2, w.image.Base+in.offset+in.size) }
 
-// barrier also checks that the wave's writes to LDS are done: s_barrier itself does not wait for them.
-func (w *wave) barrier(*inst) error {
-	if write := w.waits.unfinishedSharedWrite(); write != nil && len(w.waves) > 1 {
-		return fmt.Errorf("no s_waitcnt lgkmcnt has waited for %q, so other waves may not see it", w.text(write))
-	}
-	w.state = atBarrier
-	return nil
-}
-
 // trap follows AMDGPUUsage, "Trap Handler ABI": without a debugger, llvm.debugtrap does nothing.
 func (w *wave) trap(in *inst) error {
 	const debugTrap = 3
@@ -112,9 +124,19 @@ func (w *wave) halt(in *inst) error {
 	return errors.New("the wave halted")
 }
 
+func (w *wave) clock() uint64 { return w.model.totalTime + w.time }
+
 func (w *wave) readClock(in *inst) error {
-	w.setScalar(in.Dst, 2, w.model.totalTime+w.time)
-	return w.issue(in, isa.LGKMCount, anyOrder, scalarLatency)
+	w.setScalar(in.Dst, in.Op.Info().Dst.Dwords, w.clock())
+	return w.issueScalar(in)
+}
+
+func (w *wave) askSequencer(in *inst) error {
+	const realTime = 0x83
+	if in.Imm != realTime {
+		return fmt.Errorf("the emulator does not answer message %#x", in.Imm)
+	}
+	return w.readClock(in)
 }
 
 func (w *wave) startIndexing(in *inst) error {
@@ -136,7 +158,7 @@ func hardwareField(in *inst) (register, offset, width uint32) {
 }
 
 func (w *wave) getRegister(in *inst) error {
-	const hardwareID = 4
+	const hardwareID, cyclesLow, cyclesHigh = 4, 29, 30
 	register, offset, width := hardwareField(in)
 	var value uint32
 	switch register {
@@ -146,15 +168,21 @@ func (w *wave) getRegister(in *inst) error {
 		value = uint32(pack(exec.PrivateAperture>>48, exec.SharedAperture>>48))
 	case hardwareID:
 		value = uint32(w.index/simds | w.index%simds<<4)
+	case cyclesLow, cyclesHigh:
+		value = uint32(w.clock() >> (32 * (register - cyclesLow)))
 	default:
 		return fmt.Errorf("the emulator does not have hardware register %d", register)
 	}
-	w.s[in.Dst] = bitField(value, offset, width)
+	w.setScalar(in.Dst, 1, uint64(bitField(value, offset, width)))
 	return nil
 }
 
 func (w *wave) setRegister(in *inst) error {
 	register, offset, width := hardwareField(in)
+	if half := register - isa.FlatScratchLoRegister; half < 2 && w.chip.Generation == target.GFX10 {
+		setBits(&w.flatScratch[half], offset, width, w.dword(in, in.Src[0]))
+		return nil
+	}
 	if register != isa.ModeRegister {
 		return fmt.Errorf("the emulator cannot write hardware register %d", register)
 	}

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/matrix"
 )
 
 // An inst is an instruction that is ready to run.
@@ -19,7 +19,11 @@ type inst struct {
 	run        func(*wave, *inst) error // nil until it is decoded
 	operations []operation              // of an ALU instruction: one, or one for each half if it is packed
 	transfer   *transfer                // of a memory instruction
+	product    matrix.Product
+	shortcut   shortcut
+	pair       *[2]inst // of a VOPD instruction
 
+	sources       [4]isa.Range // empty unless they are registers
 	reads, writes []isa.Range
 	hazardFacts
 
@@ -47,13 +51,37 @@ func (m *machine) decode(in *inst) error {
 	if !part.isCode || in.offset%4 != 0 {
 		return fmt.Errorf("control reaches %#x, where there is no code", m.image.Base+in.offset)
 	}
-	decoded, size, err := m.decoder.Decode(m.image.Data[in.offset:][:len(part.data)])
+	code := m.image.Data[in.offset:][:len(part.data)]
+	decoded, size, err := m.decoder.Decode(code)
 	if err != nil {
 		return err
 	}
 	in.Inst, in.size, in.isIndexed = decoded, uint64(size), decoded.Op.Is(isa.Indexed)
 	in.next = m.fetch(in.offset + in.size)
+	if in.Mods&isa.Dual != 0 {
+		return m.compilePair(in, m.decoder.DecodeSecond(code))
+	}
 	return m.compile(in)
+}
+
+// compilePair prepares a VOPD instruction, which to the checks is one that reads and writes what both halves do.
+func (m *machine) compilePair(in *inst, second isa.Inst) error {
+	in.pair = &[2]inst{{Inst: in.Inst}, {Inst: second}}
+	for i := range in.pair {
+		half := &in.pair[i]
+		half.Mods &^= isa.Dual
+		if err := m.compile(half); err != nil {
+			return err
+		}
+		in.reads, in.writes = append(in.reads, half.reads...), append(in.writes, half.writes...)
+	}
+	if err := isa.VerifyDual(m.chip, &in.pair[0].Inst, &in.pair[1].Inst); err != nil {
+		return err
+	}
+	m.price(in)
+	m.findHazards(in)
+	in.run = (*wave).runPair
+	return nil
 }
 
 // compile derives from in.Inst all that is needed to check it and to run it.
@@ -66,6 +94,14 @@ func (m *machine) compile(in *inst) error {
 	if err := m.checkRegisters(slices.Concat(in.reads, in.writes)); err != nil {
 		return err
 	}
+	for i, o := range in.Src[:in.Op.Info().NumSrc] {
+		if o.IsRegister() {
+			in.sources[i] = in.Source(m.chip, i)
+		}
+	}
+	if in.Op.Is(isa.Multiplies) {
+		in.product = in.Op.Product(m.chip)
+	}
 	m.price(in)
 	m.findHazards(in)
 	return m.findSemantics(in)
@@ -75,6 +111,15 @@ func (m *machine) findSemantics(in *inst) error {
 	switch format := in.Op.Info().Format; {
 	case int(in.Op) < len(specials) && specials[in.Op] != nil:
 		in.run = specials[in.Op]
+		return nil
+	case in.Op.Is(isa.Multiplies):
+		in.run = (*wave).multiplyMatrices
+		return nil
+	case in.Op.Is(isa.Awaits):
+		in.run = (*wave).waitForCounters
+		return nil
+	case in.Op.Is(isa.Dot | isa.PicksByte):
+		m.compileNarrow(in)
 		return nil
 	case format.IsSALU():
 		return m.compileScalar(in)
@@ -87,6 +132,9 @@ func (m *machine) findSemantics(in *inst) error {
 func (m *machine) text(in *inst) string {
 	if in.size == 0 {
 		return "(no instruction)"
+	}
+	if in.pair != nil {
+		return string(isa.AppendDualText(nil, m.chip, &in.pair[0].Inst, &in.pair[1].Inst))
 	}
 	return in.Text(m.chip)
 }
@@ -125,56 +173,4 @@ func (w *wave) indexed(in *inst) (*inst, error) {
 	}
 	in.variants[m0] = variant
 	return variant, w.compile(variant)
-}
-
-// A mnemonic is the name of an instruction, taken apart. Semantics are found by the stem, so that
-// v_min_i16, v_pk_min_u16 and s_min_i32 share theirs.
-type mnemonic struct {
-	stem   string // what is left without the unit, "pk" and the types
-	packed bool
-	result numberType // the first type in the name
-	source numberType // the last
-}
-
-// A numberType is a word such as i16 in a mnemonic.
-type numberType struct {
-	kind byte // b, u, i or f
-	bits uint8
-}
-
-func parseMnemonic(op isa.Op) (name mnemonic) {
-	words := strings.Split(op.String(), "_")[1:]
-	stem := words[:0]
-	for i, word := range words {
-		switch {
-		case i == 0 && word == "pk":
-			name.packed = true
-		case !strings.Contains("buif", word[:1]) || len(word) == 1 || word[1] > '9':
-			stem = append(stem, word)
-		default:
-			bits, _ := strconv.Atoi(word[1:])
-			if name.source = (numberType{word[0], uint8(bits)}); name.result.kind == 0 {
-				name.result = name.source
-			}
-		}
-	}
-	name.stem = strings.Join(stem, "_")
-	return name
-}
-
-// A row gives the semantics of the instructions that have one of its stems.
-type row[F any] struct {
-	stems string // separated by spaces
-	fn    F
-}
-
-func lookUp[F any](table []row[F], stem string) (fn F, found bool) {
-	for _, r := range table {
-		for s := range strings.SplitSeq(r.stems, " ") {
-			if s == stem {
-				return r.fn, true
-			}
-		}
-	}
-	return fn, false
 }

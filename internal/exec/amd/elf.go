@@ -93,6 +93,7 @@ func (l *loader) readHeader() error {
 	const (
 		osHSA, flagsOffset             = 64, 48
 		machineMask, xnackAnyOrOn      = 0xff, 0x100
+		eccMask, eccOff                = 0xc00, 0x800
 		firstVersion, lastVersion, gap = 3, 6, 2
 	)
 	f := l.file
@@ -114,6 +115,9 @@ func (l *loader) readHeader() error {
 		return fmt.Errorf("its chip, EF_AMDGPU_MACH %#x, is not supported", flags&machineMask)
 	}
 	l.replay = flags&xnackAnyOrOn != 0
+	if flags&eccMask == eccOff {
+		l.Chip.Features &^= target.SRAMECC
+	}
 	return nil
 }
 

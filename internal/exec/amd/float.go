@@ -16,7 +16,10 @@ var floatOps = []row[laneFunc]{
 	{"subrev", func(t *alu, a, b, _ uint64) uint64 { return t.sub(b, a) }},
 	{"mul", func(t *alu, a, b, _ uint64) uint64 { return t.mul(a, b) }},
 	{"mul_legacy", func(t *alu, a, b, _ uint64) uint64 { return t.MulLegacy(a, b) }},
-	{"fma fmac fma_mix", (*alu).fma},
+	{"fma fmac fmaak fmamk fma_mix", (*alu).fma},
+	{"fma_legacy fmac_legacy", func(t *alu, a, b, c uint64) uint64 {
+		return choose(t.Abs(a) == 0 || t.Abs(b) == 0, t.add(0, c), t.fma(a, b, c))
+	}},
 	{"mad mac madak madmk mad_mix", func(t *alu, a, b, c uint64) uint64 { return t.add(t.Flush(t.mul(a, b)), c) }},
 	{"mad_legacy mac_legacy", func(t *alu, a, b, c uint64) uint64 { return t.add(t.Flush(t.MulLegacy(a, b)), c) }},
 
@@ -24,6 +27,14 @@ var floatOps = []row[laneFunc]{
 	{"max", func(t *alu, a, b, _ uint64) uint64 { return t.fmax(a, b) }},
 	{"min3", func(t *alu, a, b, c uint64) uint64 { return t.fmin(t.fmin(a, b), c) }},
 	{"max3", func(t *alu, a, b, c uint64) uint64 { return t.fmax(t.fmax(a, b), c) }},
+	{"minmax", func(t *alu, a, b, c uint64) uint64 { return t.fmax(t.fmin(a, b), c) }},
+	{"maxmin", func(t *alu, a, b, c uint64) uint64 { return t.fmin(t.fmax(a, b), c) }},
+	{"minimum", func(t *alu, a, b, _ uint64) uint64 { return t.Minimum(a, b) }},
+	{"maximum", func(t *alu, a, b, _ uint64) uint64 { return t.Maximum(a, b) }},
+	{"minimum3", func(t *alu, a, b, c uint64) uint64 { return t.Minimum(t.Minimum(a, b), c) }},
+	{"maximum3", func(t *alu, a, b, c uint64) uint64 { return t.Maximum(t.Maximum(a, b), c) }},
+	{"minimummaximum", func(t *alu, a, b, c uint64) uint64 { return t.Maximum(t.Minimum(a, b), c) }},
+	{"maximumminimum", func(t *alu, a, b, c uint64) uint64 { return t.Minimum(t.Maximum(a, b), c) }},
 	{"med3", func(t *alu, a, b, c uint64) uint64 { return t.Med3(a, b, c) }},
 	{"min_legacy", func(t *alu, a, b, _ uint64) uint64 { return choose(t.Float(a) < t.Float(b), a, b) }},
 	{"max_legacy", func(t *alu, a, b, _ uint64) uint64 { return choose(t.Float(a) >= t.Float(b), a, b) }},
@@ -61,7 +72,11 @@ var floatOps = []row[laneFunc]{
 	{"cubema", func(t *alu, a, b, c uint64) uint64 { return t.cubeFace(a, b, c)[3] }},
 
 	{"pack", func(_ *alu, a, b, _ uint64) uint64 { return pack(a, b) }},
-	{"cvt", func(t *alu, a, _, _ uint64) uint64 { return t.convert(t.Float(a)) }},
+	{"cvt cvt_hi", func(t *alu, a, _, _ uint64) uint64 { return t.convert(t.Float(a)) }},
+	{"cvt_pair", func(t *alu, a, b, _ uint64) uint64 { return pack(t.convert(t.Float(a)), t.convert(t.Float(b))) }},
+	{"cvt_pk_bf16", func(t *alu, a, b, _ uint64) uint64 {
+		return pack(softfloat.BFloat.Convert(a, t.Format), softfloat.BFloat.Convert(b, t.Format))
+	}},
 	{"cvt_flr", func(t *alu, a, _, _ uint64) uint64 { return t.convert(math.Floor(t.Float(a))) }},
 	{"cvt_rpi", func(t *alu, a, _, _ uint64) uint64 { return t.convert(math.Floor(t.Float(a) + 0.5)) }},
 	{"cvt_norm", func(t *alu, a, _, _ uint64) uint64 { return t.normalize(a) }},

@@ -3,6 +3,7 @@ package amd
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -11,103 +12,30 @@ import (
 
 // A hazard is a dependency that hardware does not check: some wait states must lie between an event on
 // a register and an instruction that depends on it. Each instruction is one wait state, and s_nop N is N+1.
+// On RDNA only vector ALU instructions count, and whatever drains that ALU ends every hazard.
 type hazard struct {
 	event      event
-	waitStates uint64
-	from, to   target.Generation
+	waitStates uint64 // at most
+	from, to   target.InstructionSet
 	use        string
 	registers  func(*inst) []isa.Range // that the instruction uses in this way
+
+	exact func(w *wave, first, second *inst) uint64 // the wait states, if they depend on the instructions
 }
 
-type event uint8
-
-const (
-	vectorWrite event = iota
-	scalarWrite
-	wideStore    // a store of more than 64 bits takes the register as data
-	settingWrite // s_setreg; the register is a hardware one
-	numEvents
-)
-
-var eventNames = [numEvents]string{"a vector instruction writes", "a scalar instruction writes", "a wide store reads", "s_setreg writes"}
-
-// hazards follows table 8, "Required Software-inserted Wait States", of the "Vega" ISA. That manual
-// has no word of older chips: for them the rules, and those for gfx6's scalar loads, are what LLVM's code keeps to.
-var hazards = [...]hazard{
-	{settingWrite, 2, target.GFX6, target.GFX9, "s_getreg reads it", func(in *inst) []isa.Range { return when(in.Op == isa.SGetregB32, setting(in)) }},
-	{settingWrite, 1, target.GFX6, target.GFX7, "s_setreg writes it", settingsWritten},
-	{settingWrite, 2, target.GFX8, target.GFX9, "s_setreg writes it", settingsWritten},
-	{vectorWrite, 5, target.GFX6, target.GFX9, "a vector instruction reads vccz", func(in *inst) []isa.Range { return when(in.readsFlag(isa.VCCZ), vcc) }},
-	{vectorWrite, 5, target.GFX6, target.GFX9, "a vector instruction reads execz", func(in *inst) []isa.Range { return when(in.readsFlag(isa.ExecZ), execMask) }},
-	{vectorWrite, 4, target.GFX6, target.GFX9, "it selects a lane", func(in *inst) []isa.Range {
-		return when((in.Op == isa.VReadlaneB32 || in.Op == isa.VWritelaneB32) && in.Src[1].IsSGPR(), isa.Range{First: in.Src[1], Count: 1})
-	}},
-	{vectorWrite, 4, target.GFX6, target.GFX9, "v_div_fmas reads it", func(in *inst) []isa.Range { return when(in.isVALU() && in.Op.Is(isa.ReadsVCC), vcc) }},
-	{wideStore, 1, target.GFX7, target.GFX9, "a vector instruction overwrites it", func(in *inst) []isa.Range { return when(in.isVALU(), in.writes...) }},
-	{vectorWrite, 5, target.GFX8, target.GFX9, "a vector memory instruction reads it", func(in *inst) []isa.Range {
-		return in.sourcesIf(in.Op.Info().Format.IsVMEM(), isa.SGPR)
-	}},
-	{vectorWrite, 4, target.GFX6, target.GFX6, "a scalar load reads it", func(in *inst) []isa.Range {
-		return in.sourcesIf(in.Op.Info().Format == isa.SMEM, isa.SGPR)
-	}},
-	{scalarWrite, 4, target.GFX6, target.GFX6, "a scalar buffer load reads it", func(in *inst) []isa.Range {
-		return in.sourcesIf(in.Op.Info().Format == isa.SMEM && in.SrcDwords(0) == 4, isa.SGPR)
-	}},
-	{scalarWrite, 1, target.GFX8, target.GFX9, "GDS or a message reads it", func(in *inst) []isa.Range {
-		return when(in.Mods&isa.GDS != 0 || in.Op == isa.SSendmsg || in.Op == isa.SSendmsghalt, m0)
-	}},
-	{scalarWrite, 1, target.GFX9, target.GFX9, "s_movrel reads it", func(in *inst) []isa.Range { return when(in.Op.Is(isa.Indexed) && !in.isVALU(), m0) }},
-	{vectorWrite, 2, target.GFX8, target.GFX9, "a DPP instruction reads it", func(in *inst) []isa.Range { return in.sourcesIf(in.Mods&isa.DPP != 0, isa.VGPR) }},
-	{vectorWrite, 5, target.GFX8, target.GFX9, "a DPP instruction runs", func(in *inst) []isa.Range { return when(in.Mods&isa.DPP != 0, execMask) }},
-}
-
-var (
-	vcc      = isa.Range{First: isa.VCC, Count: 2}
-	execMask = isa.Range{First: isa.Exec, Count: 2}
-	m0       = isa.Range{First: isa.M0, Count: 1}
-)
-
-func when(condition bool, ranges ...isa.Range) []isa.Range {
-	if condition {
-		return slices.Clone(ranges)
-	}
-	return nil
-}
-
-func (in *inst) isVALU() bool { return in.Op.Info().Format.IsVALU() }
-
-func (in *inst) readsFlag(flag isa.Operand) bool {
-	return in.isVALU() && slices.Contains(in.Src[:in.Op.Info().NumSrc], flag)
-}
-
-// sourcesIf returns the explicit sources of some classes, if the condition holds.
-func (in *inst) sourcesIf(condition bool, classes isa.Class) (ranges []isa.Range) {
-	for i, o := range in.Src[:in.Op.Info().NumSrc] {
-		if condition && o.Class()&classes != 0 && in.SrcDwords(i) != 0 {
-			ranges = append(ranges, isa.Range{First: o, Count: in.SrcDwords(i)})
-		}
-	}
-	return ranges
-}
-
-func setting(in *inst) isa.Range {
-	register, _, _ := hardwareField(in)
-	return isa.Range{First: isa.Operand(register), Count: 1}
-}
-
-func settingsWritten(in *inst) []isa.Range {
-	return when(in.Op == isa.SSetregB32 || in.Op == isa.SSetregImm32B32, setting(in))
-}
+// longestHazard is more wait states than any hazard needs.
+const longestHazard = 32
 
 // hazardFacts is the part that an instruction has in hazards.
 type hazardFacts struct {
 	exposures  []exposure
-	event      event
-	affected   []isa.Range // by the event
+	events     uint16 // a bit for each that it causes
 	waitStates uint64
 
 	member    *clauseMember // nil unless it may be replayed
 	meetsVCCZ bool
+
+	sgprsRead, sgprsWritten sgprSet
 }
 
 type exposure struct {
@@ -116,61 +44,100 @@ type exposure struct {
 }
 
 type hazardState struct {
-	now    uint64 // in wait states
-	last   [numEvents][isa.NumOperands]uint64
-	clause clause
+	now  uint64            // in wait states
+	last [numEvents]uint64 // when each last happened
 
+	recent [longestHazard]occurrence // a ring
+	count  uint
+
+	clause    clause
 	staleVCCZ error // why vccz may not agree with vcc
+	forwarding
 }
+
+// An occurrence is an instruction that caused events, and the time at its end.
+type occurrence struct {
+	in *inst
+	at uint64
+}
+
+// before returns the nth last instruction that caused events.
+func (s *hazardState) before(n uint) occurrence { return s.recent[(s.count-n)%longestHazard] }
 
 func (s *hazardState) reset() {
-	const longerThanAnyHazard = 64
-	s.now += longerThanAnyHazard
-	s.clause.unit, s.staleVCCZ = 0, nil
+	s.now += longestHazard
+	s.clause.unit, s.staleVCCZ, s.forwarding = 0, nil, forwarding{}
 }
 
-func (m *machine) findHazards(in *inst) {
-	for i := range hazards {
-		if h := &hazards[i]; h.from <= m.chip.Generation && m.chip.Generation <= h.to {
-			for _, r := range h.registers(in) {
-				in.exposures = append(in.exposures, exposure{h, r})
+// selectHazards keeps the rules of the machine's chip.
+func (m *machine) selectHazards() {
+	for _, table := range [...][]hazard{hazards[:], matrixHazards[:]} {
+		for i := range table {
+			h := &table[i]
+			if h.from <= m.chip.Set && m.chip.Set <= h.to && (h.from != target.RDNA3 || h.event != transcendentalWrite || m.chip.Has(target.TransUseHazard)) {
+				m.hazardRules, m.hazardEvents = append(m.hazardRules, h), m.hazardEvents|1<<h.event
 			}
 		}
 	}
-	info := in.Op.Info()
-	switch data := in.data(); {
-	case in.isVALU():
-		in.event, in.affected = vectorWrite, in.writes
-	case settingsWritten(in) != nil:
-		in.event, in.affected = settingWrite, settingsWritten(in)
-	case info.Format.IsSALU():
-		in.event, in.affected = scalarWrite, in.writes
-	case info.Format.IsVMEM() && data.Count > 2 && (info.Format != isa.MUBUF || !in.Src[2].IsSGPR()):
-		in.event, in.affected = wideStore, []isa.Range{data}
+	if m.checksForwarding = m.chip.Set == target.RDNA4; m.chip.Set == target.RDNA3 && m.size == 64 {
+		m.checksForwarding, m.hazardEvents = true, m.hazardEvents|1<<vectorWrite
 	}
-	if in.waitStates = 1; in.Op == isa.SNop {
-		in.waitStates += uint64(in.Imm & 15)
+}
+
+func (m *machine) findHazards(in *inst) {
+	for _, h := range m.hazardRules {
+		for _, r := range h.registers(in) {
+			in.exposures = append(in.exposures, exposure{h, r})
+		}
+	}
+	for e := range numEvents {
+		if m.hazardEvents>>e&1 != 0 && len(events[e].registers(in)) != 0 {
+			in.events |= 1 << e
+		}
+	}
+	switch {
+	case m.chip.Generation < target.GFX10:
+		in.waitStates = 1 + choose(in.Op == isa.SNop, uint64(in.Imm&15), 0)
+	case in.unit == vectorUnit:
+		in.waitStates = 1
+	case in.unit >= sharedUnit, in.drains(isa.VectorWritesVGPR):
+		in.waitStates = longestHazard
 	}
 	if m.object.replay && (in.unit == scalarMemoryUnit || in.unit == vectorMemoryUnit) {
-		in.member = &clauseMember{setOf(in.sourcesIf(true, isa.SGPR|isa.VGPR)), setOf(in.writes)}
+		in.member = &clauseMember{setOf(in.sourcesIf(true, isa.SGPR|vectorClasses)), setOf(in.writes)}
 	}
-	in.meetsVCCZ = in.Op == isa.SCbranchVccz || in.Op == isa.SCbranchVccnz ||
-		slices.ContainsFunc(in.writes, vcc.Overlaps) || in.unit == scalarMemoryUnit && m.rules.loadsCorruptVCCZ
+	if m.checksForwarding {
+		in.sgprsRead, in.sgprsWritten = sgprsIn(in.reads), sgprsIn(in.writes)
+	}
+	in.meetsVCCZ = m.chip.Generation < target.GFX10 && (in.Op == isa.SCbranchVccz || in.Op == isa.SCbranchVccnz ||
+		slices.ContainsFunc(in.writes, vcc.Overlaps) || in.unit == scalarMemoryUnit && m.rules.loadsCorruptVCCZ)
+}
+
+// drains reports whether the instruction waits until no work of some kind is in flight.
+func (in *inst) drains(d isa.Dependency) bool {
+	return in.Op == isa.SWaitcntDepctr && isa.Dependency(in.Imm)&d == 0
 }
 
 func (w *wave) checkHazards(in *inst) error {
 	s := &w.hazards
-	for _, e := range in.exposures {
-		for o := e.First; o < e.End(); o++ {
-			if passed := s.now - s.last[e.event][o]; passed < e.waitStates {
-				return e.missed(o, passed)
+	for i := range in.exposures {
+		if e := &in.exposures[i]; s.now-s.last[e.event] < e.waitStates {
+			if err := w.lookBack(in, e); err != nil {
+				return err
 			}
 		}
 	}
+	if w.checksForwarding {
+		if err := w.checkForwarding(in); err != nil {
+			return err
+		}
+	}
 	s.now += in.waitStates
-	for _, r := range in.affected {
-		for o := r.First; o < r.End(); o++ {
-			s.last[in.event][o] = s.now
+	if in.events != 0 {
+		s.recent[s.count%longestHazard] = occurrence{in, s.now}
+		s.count++
+		for events := in.events; events != 0; events &= events - 1 {
+			s.last[bits.TrailingZeros16(events)] = s.now
 		}
 	}
 	if in.meetsVCCZ {
@@ -185,12 +152,42 @@ func (w *wave) checkHazards(in *inst) error {
 	return s.clause.add(in)
 }
 
-func (h *hazard) missed(o isa.Operand, passed uint64) error {
+// lookBack searches the recent instructions for the event that an instruction is exposed to.
+func (w *wave) lookBack(in *inst, e *exposure) error {
+	s := &w.hazards
+	for n := uint(1); n <= longestHazard && s.now-s.before(n).at < e.waitStates; n++ {
+		first, passed := s.before(n).in, s.now-s.before(n).at
+		if first.events>>e.event&1 == 0 {
+			continue
+		}
+		affected := first.writes
+		if !events[e.event].isWrite {
+			affected = events[e.event].registers(first)
+		}
+		i, needed := slices.IndexFunc(affected, e.Overlaps), e.waitStates
+		if i < 0 {
+			continue
+		}
+		if e.exact != nil {
+			needed = e.exact(w, first, in)
+		}
+		if passed < needed {
+			return e.missed(max(affected[i].First, e.First), needed, passed)
+		}
+	}
+	return nil
+}
+
+func (h *hazard) missed(o isa.Operand, needed, passed uint64) error {
 	name := registerName(o)
 	if h.event == settingWrite {
 		name = fmt.Sprintf("hardware register %d", o)
 	}
-	return fmt.Errorf("hazard: after %s %s, %d wait states must pass before %s, not %d", eventNames[h.event], name, h.waitStates, h.use, passed)
+	states := "wait states"
+	if h.from >= target.RDNA2 {
+		states = "vector instructions"
+	}
+	return fmt.Errorf("hazard: after %s %s, %d %s must pass before %s, not %d", events[h.event].text, name, needed, states, h.use, passed)
 }
 
 var (

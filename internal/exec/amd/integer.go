@@ -7,7 +7,7 @@ import (
 // integerOps holds the integer and bitwise instructions ("Vega" ISA, chapter 12). An operand that an
 // instruction does not have is zero.
 var integerOps = []row[laneFunc]{
-	{"mov movk movrels movreld movrelsd", func(_ *alu, a, _, _ uint64) uint64 { return a }},
+	{"mov movk read write movrels movreld movrelsd", func(_ *alu, a, _, _ uint64) uint64 { return a }},
 	{"cndmask", func(_ *alu, a, b, c uint64) uint64 { return choose(c != 0, b, a) }},
 	{"cmp", func(t *alu, a, b, _ uint64) uint64 { return holds(t, t.ordered(a), t.ordered(b)) }},
 
@@ -24,12 +24,16 @@ var integerOps = []row[laneFunc]{
 	{"max", func(t *alu, a, b, _ uint64) uint64 { return t.max(a, b) }},
 	{"min3", func(t *alu, a, b, c uint64) uint64 { return t.min(t.min(a, b), c) }},
 	{"max3", func(t *alu, a, b, c uint64) uint64 { return t.max(t.max(a, b), c) }},
+	{"minmax", func(t *alu, a, b, c uint64) uint64 { return t.max(t.min(a, b), c) }},
+	{"maxmin", func(t *alu, a, b, c uint64) uint64 { return t.min(t.max(a, b), c) }},
 	{"med3", func(t *alu, a, b, c uint64) uint64 { return t.max(t.min(a, b), t.min(t.max(a, b), c)) }},
 
 	{"not", func(_ *alu, a, _, _ uint64) uint64 { return ^a }},
 	{"and and_or", func(_ *alu, a, b, c uint64) uint64 { return a&b | c }},
 	{"or or3", func(_ *alu, a, b, c uint64) uint64 { return a | b | c }},
 	{"xor xad", func(_ *alu, a, b, c uint64) uint64 { return (a ^ b) + c }},
+	{"xor3", func(_ *alu, a, b, c uint64) uint64 { return a ^ b ^ c }},
+	{"bitop3", lookUpBits},
 	{"xnor", func(_ *alu, a, b, _ uint64) uint64 { return ^(a ^ b) }},
 	{"bfi", func(_ *alu, a, b, c uint64) uint64 { return a&b | c&^a }},
 
@@ -53,6 +57,9 @@ var integerOps = []row[laneFunc]{
 	{"mbcnt_hi", func(t *alu, a, b, _ uint64) uint64 { return countOnes(a<<32&lowBits(t.lane)) + b }},
 
 	{"cvt_pk", func(t *alu, a, b, _ uint64) uint64 { return pack(t.result.saturate(a), t.result.saturate(b)) }},
+	{"ashr_pk", func(t *alu, a, b, c uint64) uint64 {
+		return t.result.saturate(t.shiftRight(a, c))&0xff | t.result.saturate(t.shiftRight(b, c))&0xff<<8
+	}},
 	{"sat_pk", func(t *alu, a, _, _ uint64) uint64 {
 		return t.result.saturate(t.wrap(a)) | t.result.saturate(t.wrap(a>>16))<<8
 	}},
@@ -93,6 +100,14 @@ func multiplyAdd(t *alu, a, b, c uint64) uint64 {
 		carry ^= (a*b ^ c) >> 63
 	}
 	return t.setCarry(carry != 0, sum)
+}
+
+// lookUpBits takes each bit of the result from the truth table, at the index that the bits of a, b and c make.
+func lookUpBits(t *alu, a, b, c uint64) (result uint64) {
+	for index := range 8 {
+		result |= -uint64(t.truthTable>>index&1) & (a ^ -bit(index&4 == 0)) & (b ^ -bit(index&2 == 0)) & (c ^ -bit(index&1 == 0))
+	}
+	return result
 }
 
 func permuteBytes(_ *alu, a, b, selectors uint64) (result uint64) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A vector memory instruction first gives each lane a generic address (address.go). The rest is the
@@ -14,12 +15,13 @@ import (
 
 // A transfer is what a memory instruction moves in each lane.
 type transfer struct {
-	size   uint64 // in bytes, at each address
-	access exec.Access
-	value  field // of a part of a dword: how a load extends it, or where a store takes it from
-	place  field // the half that a d16 load writes
-	atomic operation
-	stride uint32 // what the two offsets of a DS instruction count
+	size       uint64 // in bytes, at each address
+	access     exec.Access
+	value      field // of a part of a dword: how a load extends it, or where a store takes it from
+	place      field // the half that a d16 load writes
+	clearsRest bool  // with error correction, registers are written whole
+	atomic     operation
+	stride     uint32 // what the two offsets of a DS instruction count
 }
 
 // data returns the registers that a memory instruction stores, which may be none.
@@ -68,9 +70,9 @@ func (m *machine) compileMemory(in *inst) error {
 	}
 	t.value = field{bits: uint8(8 * min(t.size, 4)), signed: has("sbyte", "sshort", "i8", "i16")}
 	if has("d16") && in.Op.Is(isa.Load) {
-		t.place = halfField(has("hi"))
+		t.place, t.clearsRest = halfField(has("hi")), m.chip.Has(target.SRAMECC)
 		// The other half is kept when the data arrives, and is not read now.
-		kept := len(in.sourcesIf(true, isa.SGPR|isa.VGPR))
+		kept := len(in.sourcesIf(true, isa.SGPR|vectorClasses))
 		in.reads = slices.Delete(in.reads, kept, kept+1)
 	} else if has("hi") {
 		t.value.offset = 16
@@ -103,6 +105,9 @@ func (w *wave) move(in *inst, active exec.Mask, size uint64, result, data isa.Op
 			}
 		}
 		active &^= inside
+		if err := w.checkVisibility(in, &s, inside, size); err != nil {
+			return err
+		}
 		w.touch(in, &s, inside, size)
 		switch {
 		case in.Op.Is(isa.Load):
@@ -125,7 +130,7 @@ func (w *wave) touch(in *inst, s *segment, inside exec.Mask, size uint64) {
 		for lane := range inside.Lanes {
 			offset := w.addresses[lane] - s.base
 			for dword := offset / 4; 4*dword < offset+size; dword++ {
-				w.footprint.AddGlobal(s.base+4*(dword*waveSize+uint64(lane)), 4)
+				w.footprint.AddGlobal(s.base+4*(dword*uint64(w.size)+uint64(lane)), 4)
 			}
 		}
 	case s.base >= exec.SharedAperture:
@@ -163,6 +168,7 @@ func (w *wave) load(t *transfer, s *segment, inside exec.Mask, size uint64, to i
 // setPart puts up to a dword from memory in a register.
 func (t *transfer) setPart(register *uint32, loaded uint64) {
 	if value := uint32(t.value.of(loaded)); t.place.bits != 0 {
+		*register *= uint32(bit(!t.clearsRest))
 		setBits(register, uint32(t.place.offset), 16, value)
 	} else {
 		*register = value
@@ -199,6 +205,14 @@ func (w *wave) loadTriple(in *inst, lane int, result isa.Operand) bool {
 
 // complete issues an instruction whose data has been moved, on the counters of the memory that it reached.
 func (w *wave) complete(in *inst) error {
+	if err := w.checkWriteBack(in); err != nil {
+		return err
+	}
+	w.lastAccess = in
+	counter := isa.VMCount
+	if len(in.writes) == 0 {
+		counter = w.storeCounter()
+	}
 	sectors := w.footprint.Sectors()
 	passes, conflicts := w.footprint.Passes()
 	w.stats.BankConflicts += uint64(conflicts)
@@ -209,11 +223,11 @@ func (w *wave) complete(in *inst) error {
 	case in.unit == sharedUnit:
 		return w.issue(in, isa.LGKMCount, in.Mods&isa.GDS == 0, w.sharedLatency(passes))
 	case passes == 0:
-		return w.issue(in, isa.VMCount, inOrder, w.memoryLatency(sectors))
+		return w.issue(in, counter, inOrder, w.memoryLatency(sectors))
 	}
 	err := w.issue(in, isa.LGKMCount, anyOrder, w.sharedLatency(passes))
 	if sectors != 0 {
-		w.hold(in, isa.VMCount, anyOrder, in.result(), w.memoryLatency(sectors))
+		w.hold(in, counter, anyOrder, in.result(), w.memoryLatency(sectors))
 	}
 	return err
 }

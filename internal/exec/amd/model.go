@@ -5,30 +5,49 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/target"
 )
 
-// The cycle model is of one compute unit that runs the whole launch; docs/emulator.md explains it.
-// Each wave keeps the time that it would take alone, and each unit the time for which it is busy.
+// The cycle model is of four SIMDs that run the whole launch: a compute unit, or on RDNA the two of a
+// work-group processor, in either mode. docs/emulator.md explains it. Each wave keeps the time that it
+// would take alone, and each unit the time for which it is busy.
 
-// The shape of a compute unit.
-const (
-	simds           = 4
-	maxWavesPerSIMD = 10
-	vgprFile        = 256
-	sharedPerUnit   = 64 << 10
-)
+const simds = 4
 
-// The costs, in cycles.
+// The costs that all chips have in common, in cycles.
 const (
-	issueCycles   = 4 // a wave issues one instruction in four cycles at most
 	jumpLatency   = 16
 	scalarLatency = 40
 	sharedLatency = 64
 	memoryLatency = 320
 
 	sectorsPerCycle = 2
+	leastMemoryTime = 4
 )
+
+// rates are the costs in which chips differ.
+type rates struct {
+	issue, vectorIssue uint64 // the cycles until a wave can issue again
+	vectorLatency      uint64 // the cycles after that until a vector result can be used
+	doubleSlowdown     uint64 // of arithmetic on doubles, against singles
+	wideSlowdown       uint64 // of other instructions on 64 bits
+	computeUnits       uint64 // each has LDS banks and a path to memory
+}
+
+// ratesOf follows AMD's white papers on GCN, CDNA 2 and RDNA, and the peak rates of its data sheets.
+func ratesOf(chip *target.Chip) rates {
+	switch {
+	case chip.Set <= target.Vega:
+		return rates{issue: 4, vectorIssue: 4, doubleSlowdown: 8, wideSlowdown: 2, computeUnits: 1}
+	case chip.Set <= target.CDNA4:
+		return rates{issue: 4, vectorIssue: 4, doubleSlowdown: 1, wideSlowdown: 1, computeUnits: 1}
+	}
+	return rates{
+		issue: 1, vectorIssue: uint64(chip.MaskDwords()), vectorLatency: 4,
+		doubleSlowdown: choose(chip.Set == target.RDNA2, 16, 32), wideSlowdown: 2, computeUnits: 2,
+	}
+}
 
 // A unit is a part of a compute unit that runs instructions.
 type unit uint8
@@ -44,8 +63,8 @@ const (
 )
 
 type model struct {
-	busy                   [numUnits]uint64 // the issue cycles of the waves, summed
-	sharedBusy, memoryBusy uint64
+	busy                               [numUnits]uint64 // the issue cycles of the waves, summed
+	sharedBusy, memoryBusy, matrixBusy uint64
 
 	groups                 uint64
 	totalTime, longestTime uint64 // of the work-groups, each alone
@@ -54,15 +73,16 @@ type model struct {
 // price gives an instruction its unit and the cycles until its wave can issue again.
 func (m *machine) price(in *inst) {
 	s := &m.stats
-	in.cycles = issueCycles
+	in.cycles = m.rules.issue
 	switch format := in.Op.Info().Format; {
-	case format == isa.SOPP:
+	case format == isa.SOPP, in.Op.Is(isa.Awaits):
 		in.unit, in.counter = controlUnit, &s.Control
 	case format.IsSALU():
 		in.unit, in.counter = scalarUnit, &s.ScalarALU
+	case format == isa.WMMA:
+		in.unit, in.counter, in.cycles = vectorUnit, &s.VectorALU, m.matrixCycles(in)
 	case format.IsVALU():
-		in.unit, in.counter = vectorUnit, &s.VectorALU
-		in.cycles *= m.slowdown(in.Op)
+		in.unit, in.counter, in.cycles = vectorUnit, &s.VectorALU, m.rules.vectorIssue*m.slowdown(in.Op)
 	case format == isa.SMEM:
 		in.unit, in.counter = scalarMemoryUnit, &s.ScalarMemory
 	case format == isa.DS:
@@ -70,23 +90,51 @@ func (m *machine) price(in *inst) {
 	default:
 		in.unit, in.counter = vectorMemoryUnit, &s.VectorMemory
 	}
-	if in.Op == isa.SNop {
+	switch in.Op {
+	case isa.SNop:
 		in.cycles *= uint64(in.Imm&15 + 1)
+	case isa.SDelayAlu:
+		in.cycles = 0 // it issues with the instruction before it ("RDNA3" ISA, 5.7)
 	}
+}
+
+func (m *machine) matrixCycles(in *inst) uint64 {
+	return uint64(in.product.Cycles(matrix.FamilyOf(m.chip)))
 }
 
 // slowdown returns how many times as long as an addition a vector instruction takes.
 func (m *machine) slowdown(op isa.Op) uint64 {
-	info := op.Info()
+	info, slowdown := op.Info(), uint64(1)
 	switch {
 	case op.Is(isa.DoubleRate) && info.Dst.Type == isa.F64 && info.Src[0].Type == isa.F64:
-		return 8
-	case op.Is(isa.Transcendental | isa.QuarterRate), op == isa.VFmaF32 && !m.chip.Has(target.FastFMA32):
-		return 4
+		slowdown = m.rules.doubleSlowdown
 	case op.Is(isa.DoubleRate):
-		return 2
+		slowdown = m.rules.wideSlowdown
 	}
-	return 1
+	if op.Is(isa.Transcendental|isa.QuarterRate) || op == isa.VFmaF32 && !m.chip.Has(target.FastFMA32) {
+		return max(slowdown, 4)
+	}
+	return slowdown
+}
+
+// awaitOperands stalls a vector instruction until earlier ones have produced its sources.
+func (w *wave) awaitOperands(in *inst) {
+	for _, r := range in.reads {
+		w.time = max(w.time, w.readyAt[r.First%isa.NumOperands], w.readyAt[(r.End()-1)%isa.NumOperands])
+	}
+	for _, r := range in.writes {
+		for o := r.First; o < r.End(); o++ {
+			w.readyAt[o%isa.NumOperands] = w.time + in.cycles + w.rules.vectorLatency
+		}
+	}
+}
+
+// occupyMatrixUnit starts an mfma, which runs beside the vector ALU, once the wave's last one has ended.
+func (w *wave) occupyMatrixUnit(in *inst) {
+	cycles := w.matrixCycles(in)
+	w.time = max(w.time, w.matrixFreeAt)
+	w.matrixFreeAt = w.time + cycles
+	w.model.matrixBusy += cycles
 }
 
 // sharedLatency accounts for passes over the LDS banks, and returns when they are done.
@@ -97,7 +145,7 @@ func (w *wave) sharedLatency(passes int) uint64 {
 
 // memoryLatency accounts for sectors of global memory, and returns when they have arrived.
 func (w *wave) memoryLatency(sectors int) uint64 {
-	cycles := max(uint64(sectors)/sectorsPerCycle, issueCycles)
+	cycles := max(uint64(sectors)/sectorsPerCycle, leastMemoryTime)
 	w.stats.Sectors += uint64(sectors)
 	w.model.memoryBusy += cycles
 	return memoryLatency + cycles
@@ -109,11 +157,15 @@ func (m *model) addGroup(time uint64) {
 	m.longestTime = max(m.longestTime, time)
 }
 
-// residentGroups returns how many work-groups fit on a compute unit at once.
+// residentGroups returns how many work-groups fit on the SIMDs at once.
 func (m *machine) residentGroups() int {
-	perSIMD := min(maxWavesPerSIMD, vgprFile/m.descriptor.vgprs, m.rules.sgprFile/m.descriptor.sgprs)
+	u := m.chip.Unit()
+	perSIMD := u.WavesWith(m.descriptor.vgprs + m.descriptor.agprs)
+	if m.rules.sgprFile != 0 {
+		perSIMD = min(perSIMD, m.rules.sgprFile/m.descriptor.sgprs)
+	}
 	shared := exec.AlignUp(uint64(len(m.shared)), uint64(m.rules.sharedGranule))
-	return min(simds*perSIMD/len(m.waves), sharedPerUnit/int(max(shared, 1)))
+	return simds / u.SIMDs * min(u.SIMDs*perSIMD/len(m.waves), u.SharedBytes/int(max(shared, 1)))
 }
 
 // estimate returns the cycles of the launch, which are those of its tightest bound, and the occupancy.
@@ -123,9 +175,10 @@ func (m *machine) estimate() (cycles uint64, wavesPerSIMD int) {
 		model.longestTime,
 		model.totalTime / uint64(resident),
 		model.busy[vectorUnit] / simds,
-		(model.busy[scalarUnit] + model.busy[scalarMemoryUnit]) / issueCycles,
-		model.sharedBusy,
-		model.memoryBusy,
+		model.matrixBusy / simds,
+		(model.busy[scalarUnit] + model.busy[scalarMemoryUnit]) / simds,
+		model.sharedBusy / m.rules.computeUnits,
+		model.memoryBusy / m.rules.computeUnits,
 	}
 	return slices.Max(bounds), (resident*len(m.waves) + simds - 1) / simds
 }

@@ -13,20 +13,20 @@ type source struct {
 	constant uint64 // if the operand is one
 
 	part        field            // that SDWA or op_sel picks; zero for all
+	halves      *[2]field        // that op_sel picks for a dot product; nil to leave them
 	extend      field            // the bits that the instruction reads; zero if it reads all as they are
 	clear, flip uint64           // abs and neg
 	format      softfloat.Format // zero unless the denormal mode applies
 	widen       bool             // from a half to a single
 }
 
-var (
-	int32Slot = isa.Slot{Type: isa.I32, Dwords: 1}
-	maskSlot  = isa.Slot{Type: isa.Mask, Dwords: waveSize / 32}
-)
+var int32Slot = isa.Slot{Type: isa.I32, Dwords: 1}
 
 func newSource(in *inst, operand isa.Operand, slot isa.Slot, signed bool) source {
 	s := source{operand: operand, slot: slot}
 	switch {
+	case operand == isa.Null:
+		s.operand = isa.Zero
 	case operand.IsInline():
 		s.constant = operand.InlineBits(slot.Type)
 	case operand == isa.Literal && slot.Type == isa.F64:
@@ -46,12 +46,29 @@ func newSource(in *inst, operand isa.Operand, slot isa.Slot, signed bool) source
 	return s
 }
 
+func (s *source) isVector() bool { return isa.V0 <= s.operand && s.operand < isa.EndOfAGPRs }
+
+func (s *source) setSign(absolute, negate bool) {
+	sign := uint64(1) << (bitsOf(s.slot.Type) - 1)
+	s.clear, s.flip = bit(absolute)*sign, bit(negate)*sign
+}
+
+// singleOf returns one of the two floats in a source.
+func singleOf(s source, high bool) source {
+	s.slot.Dwords = 1
+	if s.operand.IsRegister() {
+		s.operand += isa.Operand(bit(high))
+	}
+	s.constant = bitField(s.constant, 32*bit(high), 32)
+	return s
+}
+
 // bitsOf returns the width of a number of that type, or of each in a packed pair.
 func bitsOf(t isa.Type) uint8 {
 	switch t {
 	case isa.I16, isa.F16, isa.PackedI16, isa.PackedF16:
 		return 16
-	case isa.I32, isa.F32:
+	case isa.I32, isa.F32, isa.PackedF32:
 		return 32
 	}
 	return 64
@@ -99,7 +116,7 @@ func (w *wave) gather(s *source, out *values, first, end int) {
 		for i := range to {
 			to[i], mask = mask&1, mask>>1
 		}
-	case !s.operand.IsVGPR():
+	case !s.isVector():
 		value := w.scalar(s)
 		for i := range to {
 			to[i] = value
@@ -118,6 +135,11 @@ func (w *wave) gather(s *source, out *values, first, end int) {
 
 // modify applies the selections and the modifiers of a source to its bits.
 func (s *source) modify(xs []uint64, flush bool) {
+	if s.halves != nil {
+		for i, x := range xs {
+			xs[i] = pack(s.halves[0].of(x), s.halves[1].of(x))
+		}
+	}
 	for _, f := range [...]field{s.part, s.extend} {
 		if f.bits != 0 {
 			for i, x := range xs {

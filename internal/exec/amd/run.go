@@ -19,10 +19,18 @@ import (
 type machine struct {
 	object  *Object
 	chip    *target.Chip
-	rules   *generation
+	rules   *behaviour
 	decoder *isa.Decoder
 	launch  *exec.Launch
 	budget  exec.Budget
+
+	size     int // of a wave
+	allLanes exec.Mask
+	limits   isa.Waits
+
+	hazardRules      []*hazard
+	hazardEvents     uint16 // a bit for each that those look for
+	checksForwarding bool
 
 	descriptor descriptor
 	dispatch   exec.Dispatch
@@ -36,6 +44,11 @@ type machine struct {
 	shared, gds []byte
 	scalarCache scalarCache
 
+	barrier             exec.Barrier
+	signalledAt         [2]uint64 // the latest signal of the last two barriers, in modelled time
+	writes              writeLog
+	hasUnreleasedShared bool
+
 	stats exec.Stats
 	model model
 
@@ -43,7 +56,7 @@ type machine struct {
 	operands  [3]values
 	results   [2]values
 	addresses values
-	spare     [4]lanes
+	batch     batch
 	footprint exec.Footprint
 }
 
@@ -72,14 +85,15 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 		return nil, err
 	}
 	m := &machine{
-		object: o, chip: o.Chip, rules: &generations[o.Chip.Generation], decoder: isa.NewDecoder(o.Chip),
-		launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
+		object: o, launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
+		writes: writeLog{pages: map[uint64]*stampPage{}},
 	}
 	if m.image, err = o.instantiate(&m.memory); err != nil {
 		return nil, err
 	}
 	k, d := o.kernels[index], &m.descriptor
-	if err := d.read(m.image.Data, k.descriptor, m.rules); err != nil {
+	m.setChip(configure(*o.Chip, m.image.Data[k.descriptor:]))
+	if err := d.read(m.image.Data, k.descriptor, m.chip, m.rules); err != nil {
 		return nil, fmt.Errorf("the descriptor of @%s %w", k.Name, err)
 	}
 	k.SharedBytes, k.SharedLimit, k.PrivateBytes = d.sharedBytes, uint32(m.chip.SharedBytes), d.privateBytes
@@ -88,54 +102,43 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 	}
 	m.trimKernarg()
 	m.shared = make([]byte, m.dispatch.SharedBytes)
-	m.waves = make([]wave, (launch.Block.Count()+waveSize-1)/waveSize)
+	m.waves = make([]wave, (launch.Block.Count()+m.size-1)/m.size)
 	if m.residentGroups() == 0 {
 		return nil, fmt.Errorf("cannot launch @%s: a block of %d threads with %d vector registers each does not fit on a compute unit",
-			k.Name, launch.Block.Count(), d.vgprs)
+			k.Name, launch.Block.Count(), d.vgprs+d.agprs)
 	}
 	return m, nil
+}
+
+func (m *machine) setChip(chip *target.Chip) {
+	m.chip, m.rules, m.decoder = chip, behaviourOf(chip), isa.NewDecoder(chip)
+	m.size, m.allLanes, m.limits = chip.WaveSize, exec.FirstLanes(chip.WaveSize), isa.CounterLimits(chip)
+	m.selectHazards()
 }
 
 func (m *machine) runGroup() error {
 	entry := m.fetch(m.descriptor.entry)
 	exec.FillGarbage(m.shared)
 	m.scalarCache.invalidate()
+	m.writes.reset(m.stats.Instructions)
+	m.barrier, m.signalledAt, m.hasUnreleasedShared = exec.NewBarrier(len(m.waves)), [2]uint64{}, false
 	for i := range m.waves {
 		m.waves[i].start(m, i, entry)
 	}
 	for {
-		var count [ended + 1]int
-		var latest uint64
+		finished, latest := 0, uint64(0)
 		for i := range m.waves {
 			w := &m.waves[i]
 			if err := w.takeTurn(); err != nil {
 				return err
 			}
-			count[w.state]++
+			finished += int(bit(w.state == ended))
 			latest = max(latest, w.time)
 		}
-		switch {
-		case count[ended] == len(m.waves):
+		if finished == len(m.waves) {
 			m.stats.Waves += uint64(len(m.waves))
 			m.model.addGroup(latest)
 			return nil
-		case count[running] == 0:
-			m.releaseBarrier()
-		}
-	}
-}
-
-// releaseBarrier lets the waves go on. Those that have ended count as having arrived.
-func (m *machine) releaseBarrier() {
-	var last uint64
-	for i := range m.waves {
-		if w := &m.waves[i]; w.state == atBarrier {
-			last = max(last, w.time)
-		}
-	}
-	for i := range m.waves {
-		if w := &m.waves[i]; w.state == atBarrier {
-			w.state, w.time = running, last
 		}
 	}
 }
@@ -143,6 +146,7 @@ func (m *machine) releaseBarrier() {
 // takeTurn runs the wave for a while only, since it may be spinning on what another wave has to do.
 func (w *wave) takeTurn() error {
 	const turn = 1 << 12
+	w.leaveBarrier()
 	for n := 0; n < turn && w.state == running; n++ {
 		in := w.next
 		if err := w.step(in); err != nil {
@@ -175,6 +179,9 @@ func (w *wave) step(in *inst) (err error) {
 	}
 	w.stats.Instructions++
 	*in.counter++
+	if w.readyAt != nil && in.unit == vectorUnit {
+		w.awaitOperands(in)
+	}
 	w.time += in.cycles
 	w.model.busy[in.unit] += in.cycles
 	return in.run(w, in)
@@ -197,7 +204,7 @@ func (w *wave) fault(in *inst, err error) error {
 		Location:    fmt.Sprintf("%s+%#x", f.name, in.offset-f.offset),
 		Instruction: w.text(in),
 		Group:       w.group,
-		Thread:      w.launch.Block.At(w.index*waveSize + lane),
+		Thread:      w.launch.Block.At(w.index*w.size + lane),
 		Err:         err,
 	}
 }

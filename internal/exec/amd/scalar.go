@@ -38,6 +38,7 @@ var scalarOps = []row[laneFunc]{
 	{"bitcmp1", func(t *alu, a, b, _ uint64) uint64 { return a >> t.amount(b) & 1 }},
 	{"pack_ll", func(_ *alu, a, b, _ uint64) uint64 { return pack(a, b) }},
 	{"pack_lh", func(_ *alu, a, b, _ uint64) uint64 { return pack(a, b>>16) }},
+	{"pack_hl", func(_ *alu, a, b, _ uint64) uint64 { return pack(a>>16, b) }},
 	{"pack_hh", func(_ *alu, a, b, _ uint64) uint64 { return pack(a>>16, b>>16) }},
 	{"wqm", func(_ *alu, a, _, _ uint64) uint64 { return regroup(a, 4, 4) }},
 	{"quadmask", func(_ *alu, a, _, _ uint64) uint64 { return regroup(a, 4, 1) }},
@@ -54,6 +55,9 @@ func regroup(x, from, to uint64) (result uint64) {
 
 func (m *machine) compileScalar(in *inst) error {
 	info, name := in.Op.Info(), parseMnemonic(in.Op)
+	if name.source.kind == 'f' || name.result.kind == 'f' {
+		return m.compileVector(in)
+	}
 	stem, savesExec := strings.CutSuffix(name.stem, "_saveexec")
 	op := operation{alu: alu{bits: name.source.bits, signed: name.source.kind == 'i'}}
 	if !op.find(strings.TrimSuffix(stem, "_wrexec"), scalarOps, integerOps) {
@@ -72,7 +76,7 @@ func (m *machine) compileScalar(in *inst) error {
 		add(in.Dst, info.Dst)
 	}
 	if in.Op.Is(isa.ReadsExec) {
-		add(isa.Exec, maskSlot)
+		add(isa.Exec, info.Dst)
 	}
 	if in.Op.Is(isa.ReadsSCC) {
 		add(isa.SCC, int32Slot)

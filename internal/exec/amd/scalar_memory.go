@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
 )
 
@@ -68,15 +67,16 @@ func (c *scalarCache) read(to []byte, m *exec.Memory, line uint64) []byte {
 // one that starts in bounds may run on to the end of its region's last line.
 func (w *wave) loadScalars(in *inst) error {
 	offset, size := uint64(in.Imm)+uint64(w.dword(in, in.Src[1])), in.transfer.size
-	address, dst := w.pair(in.Src[0])+offset, w.s[in.Dst:][:size/4]
+	address, dst := w.pair(in.Src[0])+offset, w.s[in.Dst:][:(size+3)/4]
+	alignment := min(size, 4)
 	if in.SrcDwords(0) == 4 {
 		r := w.resource(in.Src[0])
-		address, size = r.base+offset, min(size, max(r.records*max(r.stride, 1), offset)-offset)&^3
+		address, size = r.base+offset, min(size, max(r.records*max(r.stride, 1), offset)-offset)&^(alignment-1)
 		clear(dst)
 	}
 	if size != 0 {
-		if address%4 != 0 {
-			return fmt.Errorf("the address %#x is not aligned to 4 bytes", address)
+		if address%alignment != 0 {
+			return fmt.Errorf("the address %#x is not aligned to %d bytes", address, alignment)
 		}
 		var room [2 * lineBytes]byte
 		lines := room[:0]
@@ -86,9 +86,12 @@ func (w *wave) loadScalars(in *inst) error {
 		if lines == nil || w.memory.Bytes(address, 1, exec.Read) == nil {
 			return w.memory.Refusal(address, size, exec.Read)
 		}
+		if size < 4 {
+			in.transfer.setPart(&dst[0], getUint(lines[address%lineBytes:][:size]))
+		}
 		for i := range size / 4 {
 			dst[i] = binary.LittleEndian.Uint32(lines[address%lineBytes+4*i:])
 		}
 	}
-	return w.issue(in, isa.LGKMCount, anyOrder, scalarLatency)
+	return w.issueScalar(in)
 }

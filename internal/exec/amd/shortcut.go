@@ -4,103 +4,167 @@ import (
 	"math"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/softfloat"
 )
 
 // A shortcut runs one of the commonest instructions on whole registers, several times as fast as its
 // laneFunc, which remains its definition: a test holds the two together. Shortcuts know nothing of
-// modifiers, modes or NaNs.
-type shortcut func(d, a, b, c *lanes)
+// modes or NaNs, nor of modifiers other than abs and neg.
+type shortcut func(x *batch, d, a, b, c *lanes)
+
+// A batch is what a shortcut needs besides the low registers of its operands.
+type batch struct {
+	size      int
+	predicate uint64
+	mask      exec.Mask // a condition or a carry, on the way in and on the way out
+	high      [3]*lanes // of the sources
+
+	result [2]lanes
+	spare  [3][2]lanes
+}
 
 // each is inlined, and fn with it.
-func (d *lanes) each(fn func(i int) uint32) {
-	for i := range d {
+func (x *batch) each(d *lanes, fn func(i int) uint32) {
+	for i := range min(x.size, maxLanes) {
 		d[i] = fn(i)
 	}
 }
 
-func (d *lanes) float(i int) float32 { return math.Float32frombits(d[i]) }
-
-var shortcuts = [...]shortcut{
-	isa.VMovB32:      func(d, a, _, _ *lanes) { *d = *a },
-	isa.VAddU32:      func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] + b[i] }) },
-	isa.VSubU32:      func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] - b[i] }) },
-	isa.VMulLoU32:    func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] * b[i] }) },
-	isa.VAndB32:      func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] & b[i] }) },
-	isa.VOrB32:       func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] | b[i] }) },
-	isa.VXorB32:      func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return a[i] ^ b[i] }) },
-	isa.VLshlrevB32:  func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return b[i] << (a[i] % 32) }) },
-	isa.VLshrrevB32:  func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return b[i] >> (a[i] % 32) }) },
-	isa.VAshrrevI32:  func(d, a, b, _ *lanes) { d.each(func(i int) uint32 { return uint32(int32(b[i]) >> (a[i] % 32)) }) },
-	isa.VAdd3U32:     func(d, a, b, c *lanes) { d.each(func(i int) uint32 { return a[i] + b[i] + c[i] }) },
-	isa.VLshlAddU32:  func(d, a, b, c *lanes) { d.each(func(i int) uint32 { return a[i]<<(b[i]%32) + c[i] }) },
-	isa.VBfiB32:      func(d, a, b, c *lanes) { d.each(func(i int) uint32 { return a[i]&b[i] | c[i]&^a[i] }) },
-	isa.VAlignbitB32: func(d, a, b, c *lanes) { d.each(func(i int) uint32 { return a[i]<<1<<(^c[i]%32) | b[i]>>(c[i]%32) }) },
-
-	isa.VAddF32: func(d, a, b, _ *lanes) {
-		d.each(func(i int) uint32 { return math.Float32bits(a.float(i) + b.float(i)) })
-	},
-	isa.VSubF32: func(d, a, b, _ *lanes) {
-		d.each(func(i int) uint32 { return math.Float32bits(a.float(i) - b.float(i)) })
-	},
-	isa.VMulF32: func(d, a, b, _ *lanes) {
-		d.each(func(i int) uint32 { return math.Float32bits(a.float(i) * b.float(i)) })
-	},
-	isa.VFmaF32: func(d, a, b, c *lanes) {
-		for i := range d {
-			d[i] = math.Float32bits(float32(softfloat.SumToOdd(float64(a.float(i))*float64(b.float(i)), float64(c.float(i)))))
-		}
-	},
+func (x *batch) eachSingle(d *lanes, fn func(i int) float32) {
+	for i := range min(x.size, maxLanes) {
+		d[i] = math.Float32bits(fn(i))
+	}
 }
 
-func hasShortcut(in *inst) bool {
-	return in.Mods == 0 && int(in.Op) < len(shortcuts) && shortcuts[in.Op] != nil
+func (x *batch) eachWide(fn func(i int) uint64) {
+	for i := range min(x.size, maxLanes) {
+		r := fn(i)
+		x.result[0][i], x.result[1][i] = uint32(r), uint32(r>>32)
+	}
 }
 
-func (w *wave) runShortcut(in *inst) error {
-	const (
-		fewLanes           = 8 // are quicker one by one
-		singleModes, plain = 3<<roundingField | 3<<denormalField, 3 << denormalField
-	)
-	op, active := &in.operations[0], w.active()
-	isFloat := op.resultFormat != 0
-	if active.Count() < fewLanes || isFloat && w.mode&singleModes != plain {
-		return w.runVector(in)
+// eachCarry takes bit 32 of each result for its carry.
+func (x *batch) eachCarry(d *lanes, fn func(i int, carry uint64) uint64) {
+	in, out := uint64(x.mask), uint64(0)
+	for i := range min(x.size, maxLanes) {
+		r := fn(i, in&1)
+		d[i], in, out = uint32(r), in>>1, out>>1|r>>32<<63
 	}
-	var args [3]*lanes
-	for i := range op.sources {
-		if s := &op.sources[i]; s.operand.IsVGPR() {
-			args[i] = w.vgpr(s.operand)
-		} else {
-			args[i] = &w.spare[i]
-			args[i].fill(uint32(w.scalar(s)))
-		}
+	x.mask = exec.Mask(out >> (maxLanes - x.size))
+}
+
+// where returns the lanes in which a condition holds.
+func (x *batch) where(fn func(i int) bool) (mask exec.Mask) {
+	for i := min(x.size, maxLanes) - 1; i >= 0; i-- {
+		mask = mask*2 + exec.Mask(bit(fn(i)))
 	}
-	result, dst := &w.spare[len(args)], w.vgpr(in.Dst)
-	shortcuts[in.Op](result, args[0], args[1], args[2])
+	return mask
+}
+
+func single(r *lanes, i int) float32         { return math.Float32frombits(r[i]) }
+func wide(low, high *lanes, i int) uint64    { return uint64(low[i]) | uint64(high[i])<<32 }
+func double(low, high *lanes, i int) float64 { return math.Float64frombits(wide(low, high, i)) }
+
+func shortcutFor(in *inst) shortcut {
+	const allowed = (isa.Neg0 | isa.Abs0 | isa.OpSelHi0) * 7 // v_accvgpr_read and _write are encoded with the last
+	op := &in.operations[0]
 	switch {
-	case isFloat && result.hasNaN():
-		return w.runVector(in)
-	case active.Count() == waveSize:
-		*dst = *result
-	default:
-		for i := range active.Lanes {
-			dst[i] = result[i]
-		}
+	case in.Mods&^allowed != 0 || len(in.operations) > 1:
+		return nil
+	case op.bits == 32 && op.predicate != 0 && op.Format != 0:
+		return compareSingles
+	case op.bits == 32 && op.predicate != 0 && op.signed:
+		return compareSigned
+	case op.bits == 32 && op.predicate != 0:
+		return compareUnsigned
+	case int(in.Op) < len(shortcuts):
+		return shortcuts[in.Op]
 	}
 	return nil
 }
 
-func (d *lanes) fill(x uint32) {
-	for i := 0; i < waveSize; i += 8 {
-		*(*[8]uint32)(d[i:]) = [8]uint32{x, x, x, x, x, x, x, x}
+func (w *wave) runShortcut(in *inst) error {
+	const fewLanes = 6 // are quicker one by one
+	op, info, active, x := &in.operations[0], in.Op.Info(), w.active(), &w.batch
+	if active.Count() < fewLanes || !w.hasPlainMode(op.Format) || !w.hasPlainMode(op.resultFormat) {
+		return w.runVector(in)
+	}
+	x.size, x.predicate, x.mask = w.size, op.predicate, 0
+	var args [3]*lanes
+	for i := range op.sources {
+		if s := &op.sources[i]; s.slot.Type == isa.Mask {
+			x.mask = exec.Mask(w.scalar(s))
+		} else if args[i] = w.wholeRegister(s, i, 0); s.slot.Dwords == 2 {
+			x.high[i] = w.wholeRegister(s, i, 1)
+		}
+	}
+	in.shortcut(x, &x.result[0], args[0], args[1], args[2])
+	if op.resultFormat != 0 && x.mayHaveNaN(op.resultFormat, active) {
+		return w.runVector(in)
+	}
+	if info.Dst.Type == isa.Mask {
+		w.writeCondition(in, x.mask&active)
+		return nil
+	}
+	for dword := range isa.Operand(info.Dst.Dwords) {
+		merge(w.vgpr(in.Dst+dword), &x.result[dword], active, w.size)
+	}
+	if info.Carry.Dwords != 0 {
+		w.setMask(in.Carry, x.mask&active)
+	}
+	return nil
+}
+
+// hasPlainMode reports whether a format is rounded to the nearest and keeps its denormals.
+func (w *wave) hasPlainMode(f softfloat.Format) bool {
+	return f == 0 || w.floatMode(roundingField, f) == 0 && w.floatMode(denormalField, f) == keepInputs|keepResults
+}
+
+// wholeRegister returns a dword of source i for all lanes, with its sign modified.
+func (w *wave) wholeRegister(s *source, i int, dword isa.Operand) *lanes {
+	spare := &w.batch.spare[i][dword]
+	cleared, flipped := uint32(s.clear>>(32*dword)), uint32(s.flip>>(32*dword))
+	if !s.isVector() {
+		fill(spare, uint32(w.scalar(s)>>(32*dword))&^cleared^flipped, w.size)
+		return spare
+	}
+	r := w.vgpr(s.operand + dword)
+	if cleared|flipped == 0 {
+		return r
+	}
+	w.batch.each(spare, func(i int) uint32 { return r[i]&^cleared ^ flipped })
+	return spare
+}
+
+func fill(d *lanes, x uint32, size int) {
+	eight := [8]uint32{x, x, x, x, x, x, x, x}
+	for half := 0; half < size; half += 32 {
+		h := (*[32]uint32)(d[half:])
+		*(*[8]uint32)(h[0:]), *(*[8]uint32)(h[8:]), *(*[8]uint32)(h[16:]), *(*[8]uint32)(h[24:]) = eight, eight, eight, eight
 	}
 }
 
-func (d *lanes) hasNaN() bool {
-	var beyondInf uint32
-	for _, x := range d {
-		beyondInf |= uint32(softfloat.Single.Inf()) - x&math.MaxInt32
+func merge(to, from *lanes, active exec.Mask, size int) {
+	if active.Count() == size {
+		*to = *from
+		return
 	}
-	return int32(beyondInf) < 0
+	for i := range active.Lanes {
+		to[i] = from[i]
+	}
+}
+
+// mayHaveNaN looks only at the top dword of each result, so an infinite double counts too.
+func (x *batch) mayHaveNaN(f softfloat.Format, active exec.Mask) bool {
+	top, limit := &x.result[0], uint32(softfloat.Single.Inf())
+	if f == softfloat.Double {
+		top, limit = &x.result[1], uint32(softfloat.Double.Inf()>>32)-1
+	}
+	var beyond uint32
+	for i := 0; i < min(x.size, maxLanes); i += 4 {
+		four := (*[4]uint32)(top[i:])
+		beyond |= (limit - four[0]&math.MaxInt32) | (limit - four[1]&math.MaxInt32) | (limit - four[2]&math.MaxInt32) | (limit - four[3]&math.MaxInt32)
+	}
+	return int32(beyond) < 0 && x.where(func(i int) bool { return top[i]&math.MaxInt32 > limit })&active != 0
 }

@@ -23,6 +23,7 @@ type vectorResult struct {
 	resultFormat softfloat.Format // zero for an integer
 	narrow       bool             // from a single to a half, first
 	place        field            // in the register; zero for all of it
+	register     isa.Operand      // after Dst
 	keep         uint32           // the bits of the register that stay
 }
 
@@ -41,14 +42,21 @@ func (m *machine) compileVector(in *inst) error {
 		for i := range int(in.Op.Info().NumSrc) {
 			op.sources = append(op.sources, op.vectorSource(in, i, half == 1))
 		}
+		if in.Op == isa.VPkMovB32 { // each half comes from its own source
+			op.sources = []source{singleOf(newSource(in, in.Src[half], in.Op.Info().Src[half], false), in.Mods&(isa.OpSel0<<half) != 0)}
+		}
 		if in.Op.Is(isa.Accumulates) && !in.Op.Is(isa.Mixes) {
 			s := newSource(in, in.Dst, in.Op.Info().Dst, false)
-			s.format = op.Format
+			if s.format = op.Format; half == 1 || in.Mods&isa.OpSelDst != 0 {
+				s.part = halfField(true)
+			}
 			op.sources = append(op.sources, s)
 		}
 		m.placeResult(in, op, name, half == 1)
 	}
-	if hasShortcut(in) {
+	if info := in.Op.Info(); info.Format.IsSALU() || info.Dst.Class == isa.SGPR && info.Dst.Type != isa.Mask {
+		in.run = (*wave).runOnce
+	} else if in.shortcut = shortcutFor(in); in.shortcut != nil {
 		in.run = (*wave).runShortcut
 	}
 	return nil
@@ -57,20 +65,29 @@ func (m *machine) compileVector(in *inst) error {
 func (op *operation) findVector(in *inst, name mnemonic) bool {
 	info, stem := in.Op.Info(), name.stem
 	op.alu = alu{bits: name.source.bits, signed: name.source.kind == 'i', result: name.result}
-	if info.Dst.Type.IsFloat() && (info.Dst.Type != isa.PackedF16 || name.packed) {
+	op.truthTable = uint8(in.Imm)
+	if info.Dst.Type.IsFloat() && (info.Dst.Type != isa.PackedF16 || name.packed) && in.Op != isa.VPkMovB32 {
 		op.resultFormat = formatOf(bitsOf(info.Dst.Type))
 	}
 	switch {
 	case in.Op.Is(isa.Mixes):
 		op.Format, op.narrow = softfloat.Single, info.Dst.Type == isa.F16
 		return op.find(stem[:len("mad_mix")], floatOps)
+	case in.Op == isa.VCvtF32Bf16:
+		op.Format = softfloat.BFloat
+		return op.find("cvt", floatOps)
 	case name.source.kind == 'f':
+		if stem == "cvt_pk" && name.result.bits == 16 {
+			stem = "cvt_pair"
+		}
 		if op.Format = formatOf(op.bits); op.Format == softfloat.Half {
 			stem = strings.TrimSuffix(stem, "_legacy") // these differ only in how they write the result
 		}
 		return op.find(stem, floatOps)
 	case name.result.kind == 'f':
 		return op.find(stem, fromIntegerOps)
+	case in.Op == isa.VCvtI32I16 || in.Op == isa.VCvtU32U16:
+		stem = "mov"
 	}
 	return op.find(stem, integerOps)
 }
@@ -80,7 +97,7 @@ func (m *machine) denormalRule(in *inst, name mnemonic) denormalRule {
 	case strings.HasPrefix(stem, "mad"), strings.HasPrefix(stem, "mac"),
 		in.Op.Is(isa.Transcendental) && name.source.bits == 32 && stem != "sin" && stem != "cos":
 		return flushAlways
-	case strings.HasSuffix(stem, "class"),
+	case strings.HasSuffix(stem, "class"), in.Op == isa.VCvtF32Bf16,
 		m.rules.minMaxKeepDenormals && (strings.HasPrefix(stem, "min") || strings.HasPrefix(stem, "max") || stem == "med3"):
 		return flushNever
 	case stem == "div_fmas":
@@ -107,9 +124,14 @@ func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
 		if s.widen = isHalf; isHalf {
 			s.part = halfField(has(isa.OpSel0))
 		}
+	case slot.Type == isa.PackedF32:
+		selector := choose(highHalf, uint64(isa.OpSelHi0), uint64(isa.OpSel0))
+		s, negate, absolute = singleOf(s, has(isa.Mods(selector))), highHalf && absolute || !highHalf && negate, false
+	case in.Op == isa.VPkFmacF16, in.Op == isa.SCvtHiF32F16:
+		s.part = halfField(highHalf || in.Op == isa.SCvtHiF32F16)
 	case highHalf:
 		s.part, negate, absolute = halfField(has(isa.OpSelHi0)), has(isa.NegHi0), false
-	case info.Format == isa.VOP3P:
+	case info.Format == isa.VOP3P && bitsOf(slot.Type) == 16:
 		s.part, absolute = halfField(has(isa.OpSel0)), false
 	case has(isa.OpSel0) && bitsOf(slot.Type) == 16:
 		s.part = halfField(true)
@@ -117,25 +139,29 @@ func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
 	if op.bits == 24 && i < 2 {
 		s.extend.bits = op.bits
 	}
+	if in.Op == isa.VLshlAddU64 && i == 1 {
+		s.extend.bits = 3
+	}
 	if slot.Type.IsFloat() {
 		s.format = formatOf(bitsOf(slot.Type))
 	}
-	sign := uint64(1) << (bitsOf(slot.Type) - 1)
-	s.clear, s.flip = bit(absolute)*sign, bit(negate)*sign
+	s.setSign(absolute, negate)
 	return s
 }
 
-// placeResult decides which bits of its register an operation writes. A 16-bit result clears the high
-// half, except in the instructions that came with gfx9.
+// placeResult decides which bits of its register an operation writes. Before gfx10 a 16-bit result
+// clears the high half, except in the instructions that came with gfx9.
 func (m *machine) placeResult(in *inst, op *operation, name mnemonic, highHalf bool) {
 	info := in.Op.Info()
 	keeps := false
 	switch {
+	case name.packed && info.Dst.Type == isa.PackedF32:
+		op.register = isa.Operand(bit(highHalf))
 	case name.packed:
 		op.place, keeps = halfField(highHalf), highHalf
 	case info.Dst.Type == isa.I16 || info.Dst.Type == isa.F16:
 		op.place = halfField(in.Mods&isa.OpSelDst != 0 || strings.HasSuffix(name.stem, "mixhi"))
-		keeps = in.Op.Is(isa.SelectsHalves|isa.Mixes) ||
+		keeps = in.Op.Is(isa.SelectsHalves|isa.Mixes) || m.rules.keepsOtherHalf && in.Mods&isa.SDWA == 0 ||
 			m.rules.madKeepsHighHalf && info.Format == isa.VOP2 && op.denormals == flushAlways
 	}
 	if control := in.SDWAControl(); in.Mods&isa.SDWA != 0 && control.Dst != isa.Dword {

@@ -1,6 +1,8 @@
 package amd
 
 import (
+	"errors"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/softfloat"
@@ -21,6 +23,31 @@ func (w *wave) runVector(in *inst) error {
 		w.setMask(in.Carry, carries&active)
 	}
 	return nil
+}
+
+// runOnce runs the floating-point instructions that have a scalar result, in the first lane.
+func (w *wave) runOnce(in *inst) error {
+	op, result := &in.operations[0], &w.results[0]
+	w.compute(in, op, result, w.readSources(in, op, 1))
+	if in.Op.Is(isa.WritesSCC) {
+		w.scc = result[0] != 0
+		return nil
+	}
+	w.finish(in, op, result[:1])
+	w.setScalar(in.Dst, 1, result[0])
+	return nil
+}
+
+// runPair runs a VOPD instruction, whose halves both read their sources before either writes.
+func (w *wave) runPair(in *inst) error {
+	first, second := &in.pair[0], &in.pair[1]
+	dst := w.vgpr(first.Dst)
+	held := *dst
+	err := first.run(w, first)
+	held, *dst = *dst, held
+	err = errors.Join(err, second.run(w, second))
+	*dst = held
+	return err
 }
 
 // floatMode returns the two bits of a field of MODE that govern a format.
@@ -49,8 +76,8 @@ func (w *wave) readSources(in *inst, op *operation, active exec.Mask) exec.Mask 
 	first, end := span(active)
 	for i := range op.sources {
 		s, xs := &op.sources[i], &w.operands[i]
-		if i == 0 && in.Mods&isa.DPP != 0 {
-			active = w.gatherNeighbours(in, xs, active)
+		if i == 0 && in.Mods&(isa.DPP|isa.DPP8) != 0 {
+			active = w.gatherNeighbours(in, s, xs, active)
 		} else {
 			w.gather(s, xs, first, end)
 		}
@@ -123,16 +150,13 @@ func (w *wave) writeResult(in *inst, op *operation, xs *values, active exec.Mask
 	if info.Dst.Type == isa.Mask {
 		var mask exec.Mask
 		for i := end - 1; i >= first; i-- {
-			mask = mask<<1 | exec.Mask(xs[i%waveSize]&1)
+			mask = mask<<1 | exec.Mask(xs[i%maxLanes]&1)
 		}
-		w.setMask(in.Dst, mask<<first&active)
-		if in.Op.Is(isa.WritesExec) {
-			w.setMask(isa.Exec, mask<<first&active)
-		}
+		w.writeCondition(in, mask<<first&active)
 		return
 	}
 	w.finish(in, op, xs[first:end])
-	low := w.vgpr(in.Dst)
+	low := w.vgpr(in.Dst + op.register)
 	if op.place.bits != 0 {
 		extend := field{bits: op.place.bits, signed: op.place.signed}
 		for i := range active.Lanes {
@@ -142,10 +166,16 @@ func (w *wave) writeResult(in *inst, op *operation, xs *values, active exec.Mask
 	for i := range active.Lanes {
 		low[i] = uint32(xs[i])
 	}
-	if info.Dst.Dwords == 2 {
+	if info.Dst.Dwords == 2 && len(in.operations) == 1 {
 		high := w.vgpr(in.Dst + 1)
 		for i := range active.Lanes {
 			high[i] = uint32(xs[i] >> 32)
 		}
+	}
+}
+
+func (w *wave) writeCondition(in *inst, mask exec.Mask) {
+	if w.setMask(in.Dst, mask); in.Op.Is(isa.WritesExec) {
+		w.setMask(isa.Exec, mask)
 	}
 }

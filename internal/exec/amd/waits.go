@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A memory instruction owns its result registers until an s_waitcnt proves that it is done ("Vega" ISA,
@@ -24,18 +25,21 @@ type pending struct {
 	in        *inst
 	registers isa.Range
 	doneAt    uint64 // modelled
+	serial    uint64 // of the instruction in the launch
 }
 
 type waitState struct {
 	counters [isa.NumCounters]struct{ inOrder, anyOrder []pending }
-	owners   [isa.NumOperands]owners
+	owners   [isa.EndOfAGPRs]owners
 	owned    int // the sum of those
 }
 
-// owners counts, in 16 bits for each counter, the pending instructions that own a register.
+// owners counts, in some bits for each counter, the pending instructions that own a register.
 type owners uint64
 
-func ownersOf(c isa.Counter) owners { return 0xffff << (16 * c) }
+const ownerBits = 64 / isa.NumCounters
+
+func ownersOf(c isa.Counter) owners { return (1<<ownerBits - 1) << (ownerBits * c) }
 
 func (s *waitState) reset() {
 	for c := range isa.NumCounters {
@@ -46,7 +50,7 @@ func (s *waitState) reset() {
 func (s *waitState) own(c isa.Counter, r isa.Range, delta int) {
 	s.owned += delta * int(r.Count)
 	for o := r.First; o < r.End(); o++ {
-		s.owners[o] += owners(delta) << (16 * c)
+		s.owners[o] += owners(delta) << (ownerBits * c)
 	}
 }
 
@@ -83,7 +87,7 @@ func (w *wave) issue(in *inst, c isa.Counter, order ordering, latency uint64) er
 	result := in.result()
 	// Results that arrive in order may overwrite each other.
 	conflicts := ^owners(0)
-	if order == inOrder && !slices.ContainsFunc(w.waits.counters[c].anyOrder, func(p pending) bool { return p.registers.Overlaps(result) }) {
+	if order == inOrder && (c != isa.VMCount || !w.rules.loadsWriteUnordered) && !slices.ContainsFunc(w.waits.counters[c].anyOrder, func(p pending) bool { return p.registers.Overlaps(result) }) {
 		conflicts &^= ownersOf(c)
 	}
 	if err := w.checkOwners(in.writes, conflicts, "overwritten"); err != nil {
@@ -91,6 +95,22 @@ func (w *wave) issue(in *inst, c isa.Counter, order ordering, latency uint64) er
 	}
 	w.hold(in, c, order, result, latency)
 	return nil
+}
+
+// issueScalar starts a scalar load or a message.
+func (w *wave) issueScalar(in *inst) error {
+	return w.issue(in, w.counterOr(isa.ScalarCount, isa.LGKMCount), anyOrder, scalarLatency)
+}
+
+// storeCounter returns the counter of the vector memory instructions that have no result.
+func (m *machine) storeCounter() isa.Counter { return m.counterOr(isa.StoreCount, isa.VMCount) }
+
+// counterOr returns a counter, or the one that does its work on a chip that lacks it.
+func (m *machine) counterOr(c, older isa.Counter) isa.Counter {
+	if m.limits[c] == 0 {
+		return older
+	}
+	return c
 }
 
 // result returns the registers that a memory instruction writes, which may be none.
@@ -103,7 +123,7 @@ func (in *inst) result() isa.Range {
 
 // hold counts an instruction, which owns the registers until it is done.
 func (w *wave) hold(in *inst, c isa.Counter, order ordering, registers isa.Range, latency uint64) {
-	counter, limit := &w.waits.counters[c], int(isa.CounterLimits(w.chip)[c])
+	counter, limit := &w.waits.counters[c], int(w.limits[c])
 	queue := &counter.anyOrder
 	if order == inOrder {
 		queue = &counter.inOrder
@@ -113,7 +133,7 @@ func (w *wave) hold(in *inst, c isa.Counter, order ordering, registers isa.Range
 	} else if registers.Count == 0 && len(*queue) > limit {
 		return // it owns nothing, and waiting for those before it waits for it too
 	}
-	*queue = append(*queue, pending{in, registers, w.time + latency})
+	*queue = append(*queue, pending{in, registers, w.time + latency, w.stats.Instructions})
 	w.waits.own(c, registers, 1)
 }
 
@@ -132,7 +152,7 @@ func (w *wave) checkWaits(in *inst) error {
 func (w *wave) checkOwners(ranges []isa.Range, conflicts owners, verb string) error {
 	for _, r := range ranges {
 		for o := r.First; o < r.End(); o++ {
-			if w.waits.owners[o%isa.NumOperands]&conflicts != 0 {
+			if w.waits.owners[o]&conflicts != 0 {
 				return w.missingWait(o, conflicts, verb)
 			}
 		}
@@ -141,11 +161,15 @@ func (w *wave) checkOwners(ranges []isa.Range, conflicts owners, verb string) er
 }
 
 func (w *wave) missingWait(o isa.Operand, conflicts owners, verb string) (err error) {
-	for c, name := range [...]string{isa.VMCount: "vmcnt", isa.ExpCount: "expcnt", isa.LGKMCount: "lgkmcnt"} {
+	names := [...]string{isa.VMCount: "s_waitcnt vmcnt", isa.ExpCount: "s_waitcnt expcnt", isa.LGKMCount: "s_waitcnt lgkmcnt", isa.ScalarCount: "s_wait_kmcnt"}
+	if w.chip.Generation >= target.GFX12 {
+		names[isa.VMCount], names[isa.LGKMCount] = "s_wait_loadcnt", "s_wait_dscnt"
+	}
+	for c, name := range names {
 		counter := &w.waits.counters[c]
 		for _, p := range slices.Concat(counter.inOrder, counter.anyOrder) {
 			if conflicts&ownersOf(isa.Counter(c)) != 0 && p.registers.Overlaps(isa.Range{First: o, Count: 1}) {
-				err = fmt.Errorf("%s is %s before an s_waitcnt %s has waited for %q", registerName(o), verb, name, w.text(p.in))
+				err = fmt.Errorf("%s is %s before an %s has waited for %q", registerName(o), verb, name, w.text(p.in))
 			}
 		}
 	}
@@ -156,6 +180,8 @@ func registerName(o isa.Operand) string {
 	switch {
 	case o.IsVGPR():
 		return fmt.Sprintf("v%d", o-isa.V0)
+	case o.IsAGPR():
+		return fmt.Sprintf("a%d", o-isa.A0)
 	case o == isa.VCC || o == isa.VCCHi:
 		return "vcc"
 	case o == isa.Exec || o == isa.ExecHi:
@@ -166,15 +192,21 @@ func registerName(o isa.Operand) string {
 	return fmt.Sprintf("s%d", o)
 }
 
-// unfinishedSharedWrite returns a write to LDS that may not be done yet, or nil.
-func (s *waitState) unfinishedSharedWrite() *inst {
-	counter := &s.counters[isa.LGKMCount]
-	for _, queue := range [...][]pending{counter.inOrder, counter.anyOrder} {
-		for _, p := range queue {
-			if p.in.Op.Is(isa.Store|isa.Atomic) && p.in.Mods&isa.GDS == 0 {
-				return p.in
-			}
+// oldestWrite returns the first write to memory on a counter that may not be done yet, or nil.
+func (s *waitState) oldestWrite(c isa.Counter) (oldest *pending) {
+	for _, queue := range [...][]pending{s.counters[c].inOrder, s.counters[c].anyOrder} {
+		i := slices.IndexFunc(queue, func(p pending) bool { return p.in.Op.Is(isa.Store|isa.Atomic) && p.in.Mods&isa.GDS == 0 })
+		if i >= 0 && (oldest == nil || queue[i].serial < oldest.serial) {
+			oldest = &queue[i]
 		}
+	}
+	return oldest
+}
+
+// newest returns the last of the instructions that finish in order on a counter, or nil if all are done.
+func (s *waitState) newest(c isa.Counter) *pending {
+	if queue := s.counters[c].inOrder; len(queue) > 0 {
+		return &queue[len(queue)-1]
 	}
 	return nil
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/simtc/simtc/internal/exec"
 )
 
-const waveSize = 64
+const maxLanes = 64
 
 type (
-	lanes  [waveSize]uint32 // a vector register
-	values [waveSize]uint64 // an operand, a result or an address for each lane
+	lanes  = [maxLanes]uint32 // a vector register
+	values [maxLanes]uint64   // an operand, a result or an address for each lane
 )
 
 type waveState uint8
@@ -39,11 +39,21 @@ type wave struct {
 	next  *inst
 	time  uint64 // modelled cycles since the work-group started
 
-	s       [isa.ExecHi + 1]uint32
-	v       []lanes
+	s       [isa.ExecHi + 2]uint32 // one more, so that any of them starts a pair
+	v       []lanes                // from V0, with the accumulation registers in their place
 	scc     bool
 	mode    uint32
 	private []byte // lane after lane
+
+	flatScratch [2]uint32 // where it is a hardware register
+
+	// The last barriers that the wave has signalled, has passed, and has followed with an invalidation.
+	ticket, passed, acquired exec.Ticket
+	releases                 [2]release // at the last two signals
+	lastAccess               *inst
+
+	readyAt      *[isa.NumOperands]uint64 // nil unless the model has vector results take time
+	matrixFreeAt uint64
 
 	waits   waitState
 	hazards hazardState
@@ -51,11 +61,21 @@ type wave struct {
 
 // start resets the wave for the machine's current work-group.
 func (w *wave) start(m *machine, index int, entry *inst) {
+	d := &m.descriptor
 	if w.machine == nil {
-		w.v, w.private = make([]lanes, m.descriptor.vgprs), make([]byte, m.descriptor.privateBytes*waveSize)
+		w.v, w.private = make([]lanes, d.vgprs), make([]byte, int(d.privateBytes)*m.size)
+		if d.agprs != 0 {
+			w.v = make([]lanes, int(isa.A0-isa.V0)+d.agprs)
+		}
+		if m.rules.vectorLatency != 0 {
+			w.readyAt = new([isa.NumOperands]uint64)
+		}
+	} else if w.readyAt != nil {
+		clear(w.readyAt[:isa.V0+isa.Operand(d.vgprs)])
 	}
 	w.machine, w.index, w.state, w.next, w.time = m, index, running, entry, 0
-	w.scc, w.mode = true, m.descriptor.mode
+	w.scc, w.mode, w.flatScratch = true, d.mode, [2]uint32{}
+	w.ticket, w.passed, w.acquired, w.matrixFreeAt = 0, 0, 0, 0
 	for i := range w.s {
 		w.s[i] = exec.Garbage(uint32(i))
 	}
@@ -63,8 +83,10 @@ func (w *wave) start(m *machine, index int, entry *inst) {
 	for lane := range w.v[0] {
 		w.v[0][lane] = exec.Garbage(uint32(lane))
 	}
-	for done := 1; done < len(w.v); done *= 2 {
-		copy(w.v[done:], w.v[:done])
+	for _, file := range [...][]lanes{w.v[1:d.vgprs], w.v[len(w.v)-d.agprs:]} {
+		for i := range file {
+			file[i] = w.v[0]
+		}
 	}
 	exec.FillGarbage(w.private)
 	w.waits.reset()
@@ -79,13 +101,16 @@ func (w *wave) vgpr(o isa.Operand) *lanes { return &w.v[o-isa.V0] }
 func (w *wave) pair(o isa.Operand) uint64 { return uint64(w.s[o]) | uint64(w.s[o+1])<<32 }
 
 // mask returns a bit for each lane from scalar registers.
-func (w *wave) mask(o isa.Operand) exec.Mask { return exec.Mask(w.pair(o)) }
+func (w *wave) mask(o isa.Operand) exec.Mask { return exec.Mask(w.pair(o)) & w.allLanes }
 
 func (w *wave) active() exec.Mask { return w.mask(isa.Exec) }
 
-func (w *wave) setMask(o isa.Operand, mask exec.Mask) { w.setScalar(o, waveSize/32, uint64(mask)) }
+func (w *wave) setMask(o isa.Operand, mask exec.Mask) { w.setScalar(o, uint8(w.size/32), uint64(mask)) }
 
 func (w *wave) setScalar(o isa.Operand, dwords uint8, value uint64) {
+	if o == isa.Null {
+		return
+	}
 	w.s[o] = uint32(value)
 	if dwords == 2 {
 		w.s[o+1] = uint32(value >> 32)

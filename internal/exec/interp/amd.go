@@ -113,13 +113,13 @@ func (fr *frame) acrossLanes(v *ir.Value, lanes exec.Mask) bool {
 		copyLanes(to, fr.cells(v.Args[2]), lanes)
 		copyLane(to, int(uniform(1))&(fr.waveSize-1), fr.cells(v.Args[0]), lanes.First())
 	case ir.OpDSBpermute:
-		gather(1, lanes, lanes, func(lane int) int { return int(fr.row(v.Args[0])[lane] / 4) })
+		gather(1, lanes, lanes, func(lane int) int { return exec.PermuteLane(fr.chip, uint32(fr.row(v.Args[0])[lane]), lane) })
 	case ir.OpDSSwizzle:
 		gather(0, lanes, lanes, func(lane int) int { return exec.SwizzleSource(uint16(uniform(1)), lane) })
 	case ir.OpDSPermute:
 		var received row
 		for lane := range lanes.Lanes {
-			received[int(fr.row(v.Args[0])[lane]/4)%fr.waveSize] = fr.row(v.Args[1])[lane]
+			received[exec.PermuteLane(fr.chip, uint32(fr.row(v.Args[0])[lane]), lane)] = fr.row(v.Args[1])[lane]
 		}
 		copyLanes(to, []row{received}, lanes)
 	case ir.OpUpdateDPP:

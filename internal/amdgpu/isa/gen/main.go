@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/simtc/simtc/internal/matrix"
 )
 
 func main() {
@@ -24,7 +26,7 @@ func main() {
 		check(err)
 		t.addFile(string(text))
 	}
-	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings, &t.matrices))
+	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings, &t.matrices, &t.products))
 	check(err)
 	check(os.WriteFile("table_gen.go", source, 0o644))
 }
@@ -61,6 +63,10 @@ var spellings = [...]spelling{
 var matrices = [...]Matrix{
 	%s
 }
+
+var products = [...]Op{
+	%s
+}
 `
 
 // sets names the columns, in the order of target's instruction sets.
@@ -68,8 +74,8 @@ var sets = []string{"gfx6", "gfx7", "gfx8", "gfx9", "gfx90a", "gfx942", "gfx950"
 
 // tables collects the parts of the output.
 type tables struct {
-	constants, infos, spellings, matrices bytes.Buffer
-	numSpellings                          int
+	constants, infos, spellings, matrices, products bytes.Buffer
+	numSpellings                                    int
 }
 
 func (t *tables) addFile(text string) {
@@ -159,6 +165,11 @@ var matrixName = regexp.MustCompile(`^v_\w+?_(\w+)_(\d+)x(\d+)x(\d+)_(?:(\d+)b_)
 // addMatrix reads the shape of a matrix instruction from its name.
 func (t *tables) addMatrix(op, name string) {
 	m := matrixName.FindStringSubmatch(name)
+	for i := range matrix.NumShapes {
+		if matrix.Product(i+1).Mnemonic() == name {
+			fmt.Fprintf(&t.products, "%d: %s,\n", i, op)
+		}
+	}
 	fmt.Fprintf(&t.matrices, "{%s, %s, %s, %s, %s, Element%s, Element%s, Element%s},\n", op, m[2], m[3], m[4], cmp.Or(m[5], "1"),
 		strings.ToUpper(m[6]), strings.ToUpper(cmp.Or(m[7], m[6])), strings.ToUpper(m[1]))
 }
