@@ -6,6 +6,8 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/cfg"
 	"github.com/simtc/simtc/internal/opt/flow"
+	"github.com/simtc/simtc/internal/opt/loop"
+	"github.com/simtc/simtc/internal/opt/memory"
 	"github.com/simtc/simtc/internal/opt/motion"
 	"github.com/simtc/simtc/internal/opt/promote"
 	"github.com/simtc/simtc/internal/opt/simplify"
@@ -17,6 +19,8 @@ type Optimizer struct {
 	cleaner    flow.Cleaner
 	promoter   promote.Promoter
 	mover      motion.Mover
+	loops      loop.Transformer
+	packer     memory.Packer
 	normalizer cfg.Normalizer
 }
 
@@ -61,12 +65,74 @@ func (o *Optimizer) Tidy(s *analysis.Set) {
 	o.SimplifyFlow(s)
 }
 
-// Refine optimizes a function whose calls have been inlined.
+// mostLevels bounds the depth of a nest of loops that is unrolled.
+const mostLevels = 6
+
+// Unroll replaces the loops that constants bound by straight code, and promotes the arrays that they indexed.
+func (o *Optimizer) Unroll(s *analysis.Set) {
+	for level := 0; level < mostLevels && changed(s, o.loops.Unroll(s)); level++ {
+		o.Simplify(s, simplify.Values)
+		if o.Promote(s, promote.Direct) {
+			o.Simplify(s, simplify.Values)
+		}
+		o.SimplifyFlow(s)
+	}
+}
+
+// Rotate moves the tests of loops to their ends.
+func (o *Optimizer) Rotate(s *analysis.Set) {
+	if changed(s, o.loops.Rotate(s)) {
+		o.Simplify(s, simplify.Values)
+	}
+	o.SimplifyFlow(s)
+}
+
+// KeepInRegisters holds in registers what loops store to in every iteration.
+func (o *Optimizer) KeepInRegisters(s *analysis.Set) {
+	if changed(s, o.loops.KeepInRegisters(s)) {
+		o.Promote(s, promote.Direct)
+	}
+}
+
+// UnrollPartly makes small loops do several iterations at a time.
+func (o *Optimizer) UnrollPartly(s *analysis.Set) {
+	if changed(s, o.loops.UnrollPartly(s)) {
+		o.SimplifyFlow(s)
+		o.Rotate(s)
+	}
+}
+
+// Reduce shortens legal loops from which invariants have been hoisted, by new counters and by regrouping.
+func (o *Optimizer) Reduce(s *analysis.Set) {
+	if len(s.Cycles().All) == 0 {
+		return
+	}
+	reduced := changed(s, o.loops.Reduce(s))
+	if changed(s, o.mover.Regroup(s)) || reduced {
+		o.Simplify(s, simplify.KeepLegal)
+		o.Hoist(s)
+	}
+}
+
+// RemoveDeadStores removes the stores that nothing reads.
+func (o *Optimizer) RemoveDeadStores(s *analysis.Set) { changed(s, o.packer.RemoveDeadStores(s)) }
+
+// ShareAllocas puts allocas that are never alive together into the same memory.
+func (o *Optimizer) ShareAllocas(s *analysis.Set) {
+	o.packer.ShareAllocas(s)
+	s.ValuesChanged()
+}
+
+// changed passes on what a pass reports, and tells the analyses. Bringing loops into normal form counts too.
+func changed(s *analysis.Set, did bool) bool {
+	s.ValuesChanged()
+	return did
+}
+
+// Refine does what is worth doing to a function before it is copied into its callers.
 func (o *Optimizer) Refine(s *analysis.Set) {
 	o.Tidy(s)
-	o.Promote(s, promote.Direct)
-	o.Simplify(s, simplify.Memory)
-	o.SimplifyFlow(s)
+	o.Unroll(s)
 }
 
 // PromoteArrays is Promote for when no more indices will become constant, with the clean-up that it needs.

@@ -65,7 +65,14 @@ var passes = []pass{
 	{name: "simplifycfg", aliases: []string{"jump-threading"}, function: func(w *worker) { w.optimizer.SimplifyFlow(&w.analyses) }},
 	{name: "licm", function: func(w *worker) { w.optimizer.Hoist(&w.analyses) }},
 	{name: "sink", function: func(w *worker) { w.optimizer.Sink(&w.analyses) }},
-	{name: "refine", function: func(w *worker) { w.optimizer.Refine(&w.analyses) }},
+	{name: "tidy", function: func(w *worker) { w.optimizer.Tidy(&w.analyses) }},
+	{name: "loop-unroll-full", aliases: []string{"loop-deletion"}, function: func(w *worker) { w.optimizer.Unroll(&w.analyses) }},
+	{name: "loop-rotate", function: func(w *worker) { w.optimizer.Rotate(&w.analyses) }},
+	{name: "loop-unroll", function: func(w *worker) { w.optimizer.UnrollPartly(&w.analyses) }},
+	{name: "loop-promote", function: func(w *worker) { w.optimizer.KeepInRegisters(&w.analyses) }},
+	{name: "reduce-legal", function: func(w *worker) { w.optimizer.Reduce(&w.analyses) }},
+	{name: "dse", function: func(w *worker) { w.optimizer.RemoveDeadStores(&w.analyses) }},
+	{name: "stack-coloring", function: func(w *worker) { w.optimizer.ShareAllocas(&w.analyses) }},
 
 	{
 		name:     "infer-address-spaces",
@@ -104,11 +111,18 @@ var optimization = []step{
 	{"inline", Full, target.NoVendor},
 	{"always-inline", Backend, target.NoVendor},
 	{"globaldce", Backend, target.NoVendor},
-	{"refine", Full, target.NoVendor},
-	{"promote-arrays", Backend, target.NoVendor},
-	{"simplifycfg", Backend, target.NoVendor},
+	{"tidy", Full, target.NoVendor},
+	{"loop-unroll-full", Full, target.NoVendor},
+	{"promote-arrays", Backend, target.NoVendor},       // once no more indices will become constant
 	{"nvptx-lower-args", None, target.NVIDIA},          // before the copies that it makes are given a space
 	{"infer-address-spaces", Backend, target.NoVendor}, // once pointers are in registers, and before all that asks about aliases
+	{"loop-rotate", Full, target.NoVendor},
+	{"licm", Full, target.NoVendor}, // so that the addresses which loops always store to are invariant
+	{"loop-promote", Full, target.NoVendor},
+	{"loop-unroll", Full, target.NoVendor},
+	{"gvn", Full, target.NoVendor},
+	{"dse", Full, target.NoVendor},
+	{"simplifycfg", Backend, target.NoVendor},
 }
 
 // lowering takes that to the legal IR that a back end selects instructions from.
@@ -119,9 +133,11 @@ var lowering = []step{
 	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops
 	{"normalize-cfg", None, target.AMD},                 // the comparisons that switches become may be illegal
 	{"lower-switch", None, target.NVIDIA},               // ptxas takes any other control flow
+	{"stack-coloring", Backend, target.NoVendor},        // last before lifetimes are dropped
 	{"legalize", None, target.NoVendor},
 	{"simplify-legal", Backend, target.NoVendor},
 	{"licm", Backend, target.NoVendor}, // now that addresses and divisions are in parts
+	{"reduce-legal", Backend, target.NoVendor},
 	{"sink", Backend, target.NoVendor},
 	{"normalize-cfg", Backend, target.AMD}, // branches may have been folded
 }

@@ -44,6 +44,7 @@ type blockCopy struct {
 	copy     *ir.Block
 	arrivals int32 // live edges, when measuring
 	arrival  int   // the last of them
+	isOwn    bool  // the copy is a block of its own, and not the end of another
 	isHeader bool
 	passed   bool
 }

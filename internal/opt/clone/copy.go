@@ -11,6 +11,7 @@ func (c *Copier) Copy(r Region) {
 		if c.Block = c.blocks[b.ID].copy; c.Block == nil {
 			continue
 		}
+		c.dropLonePhis(b)
 		for _, v := range b.Values[len(b.Phis()) : len(b.Values)-1] {
 			if v.Op == ir.OpForward || v.Op == ir.OpRemoved {
 				continue
@@ -22,6 +23,18 @@ func (c *Copier) Copy(r Region) {
 			c.Bind(v, stand)
 		}
 		c.copyEnd(b, c.taken(b, r))
+	}
+}
+
+// dropLonePhis lets constants through a join to which only one edge was copied, as Measure does.
+func (c *Copier) dropLonePhis(b *ir.Block) {
+	if state := &c.blocks[b.ID]; !state.isOwn || state.isHeader || len(c.Block.Preds) > 1 {
+		return
+	}
+	for _, phi := range b.Phis() {
+		if phi.Op == ir.OpPhi {
+			c.Bind(phi, c.values[phi.ID].Args[0])
+		}
 	}
 }
 
@@ -100,7 +113,7 @@ func (c *Copier) Arrive(e ir.Edge) {
 func (c *Copier) connect(e ir.Edge) {
 	target, phis := &c.blocks[e.Block.ID], e.Block.Phis()
 	if target.copy == nil {
-		target.copy = c.NewBlock()
+		target.copy, target.isOwn = c.NewBlock(), true
 		target.copy.Values = c.NewList(len(e.Block.Values))[:0]
 		for _, phi := range phis {
 			if phi.Op == ir.OpPhi {

@@ -183,7 +183,8 @@ func (c *Cleaner) combineConditions(first, second *ir.Block) bool {
 			phi.SetArg(late, choose(phi.Args[late], phi.Args[early.Index]))
 		}
 	}
-	inner.Reset(ir.OpCondBr, choose(inner.Args[0], c.Bool(side == 0)))
+	inner.ResolveArgs()
+	inner.SetArg(0, choose(inner.Args[0], c.Bool(side == 0)))
 	c.Keep(inner)
 	first.RemoveSucc(1 - onward)
 	return true

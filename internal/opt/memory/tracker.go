@@ -75,7 +75,7 @@ func Changes(facts *analysis.Set, v *ir.Value) bool {
 	return v.Op == ir.OpLifetimeStart || v.Op.Any(ir.Writes) && facts.MayWrite(v)
 }
 
-// Clobbers reports whether a write, in the sense of Changes, may change the bytes of a plain access.
+// Clobbers reports whether an instruction on memory may touch the bytes of a plain access, or lets another thread.
 func Clobbers(facts *analysis.Set, write, v *ir.Value) bool {
 	write.ResolveArgs()
 	synchronizes := write.Op == ir.OpFence || write.Op == ir.OpSBarrier || write.Op == ir.OpWaveBarrier ||

@@ -32,6 +32,10 @@ type Mover struct {
 	scanned        bool        // writes and exiting are those of the loop
 	vector, scalar int         // registers taken
 
+	build  ir.Builder
+	leaves []*ir.Value
+	depth  int
+
 	usedIn []*ir.Block // by value: the nearest block that dominates its uses
 	sunk   [][]*ir.Value
 }

@@ -1,0 +1,191 @@
+// Package loop rotates, unrolls and deletes loops, and reduces the arithmetic on their counters.
+package loop
+
+import (
+	"slices"
+
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/cfg"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/opt/clone"
+)
+
+// A Transformer holds the memory that the passes reuse. Each reports whether it changed anything, and then
+// leaves constants to fold and blocks to merge.
+type Transformer struct {
+	clone.Copier
+	facts      *analysis.Set
+	cycles     *analysis.Cycles
+	normalizer cfg.Normalizer
+
+	changed  []bool      // by cycle: it, or one within it
+	replaced []*ir.Value // by value
+	values   []*ir.Value
+	accesses []*ir.Value
+	reduction
+}
+
+// A loop is a natural loop in normal form.
+type loop struct {
+	*analysis.Cycle
+	preheader, latch *ir.Block
+}
+
+func loopOf(c *analysis.Cycle) (l loop, ok bool) {
+	preheader, latch := c.Ends()
+	return loop{c, preheader, latch}, preheader != nil
+}
+
+// entry returns the edge from the preheader.
+func (l loop) entry() ir.Edge { return l.preheader.Succs[0] }
+
+// back returns the edge from the latch.
+func (l loop) back() ir.Edge { return ir.Edge{Block: l.Header, Index: 1 - l.entry().Index} }
+
+func (l loop) isInvariant(v *ir.Value) bool { return v.Block == nil || !l.Contains(v.Block) }
+
+func (l loop) any(test func(*ir.Value) bool) bool {
+	return slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, test) })
+}
+
+// exitsOnlyFrom reports whether one edge leaves the loop, and from that block.
+func (l loop) exitsOnlyFrom(b *ir.Block) bool {
+	count := 0
+	for from := range l.Exits() {
+		if count++; from != b {
+			return false
+		}
+	}
+	return count == 1
+}
+
+// hint returns the loop's metadata of that name, such as llvm.loop.unroll.count, or nil.
+func (l loop) hint(name string) *ir.Meta {
+	hints := l.latch.Terminator().Meta("llvm.loop")
+	if hints == nil {
+		return nil
+	}
+	for _, hint := range hints.Operands {
+		if hint != nil && len(hint.Operands) > 0 && hint.Operands[0] != nil && hint.Operands[0].Text == name {
+			return hint
+		}
+	}
+	return nil
+}
+
+// transform closes the loops of a function and applies a change to each, inner ones first. A loop around one
+// that changed is left for another time, unless nests is set.
+func (t *Transformer) transform(s *analysis.Set, nests bool, change func(loop) bool) bool {
+	if len(s.Func.Blocks) == 1 || len(s.Cycles().All) == 0 {
+		return false
+	}
+	t.normalizer.CloseLoops(s)
+	t.facts, t.cycles = s, s.Cycles()
+	t.Start(s.Func, s.Func)
+	cycles := t.cycles.All
+	t.changed = append(t.changed[:0], make([]bool, len(cycles))...)
+	for _, c := range slices.Backward(cycles) {
+		if l, ok := loopOf(c); ok && (nests || !t.changed[c.Index]) && change(l) {
+			t.changed[c.Index] = true
+		}
+		if c.Parent != nil && t.changed[c.Index] {
+			t.changed[c.Parent.Index] = true
+		}
+	}
+	if !slices.Contains(t.changed, true) {
+		return false
+	}
+	t.RemoveUnreachable()
+	t.Sweep()
+	return true
+}
+
+// detach binds the header's phis to what the preheader gives them, and sets the Builder to go on there in
+// place of the loop.
+func (t *Transformer) detach(l loop) {
+	t.Arrive(l.entry())
+	t.Block = l.preheader
+	t.Block.Terminator().Remove()
+	t.Block.Values = t.Block.Values[:len(t.Block.Values)-1]
+	t.Block.RemoveSucc(0)
+}
+
+// A counter is a phi of a loop's header that goes up by an invariant stride.
+type counter struct {
+	phi, start, stride, next *ir.Value
+}
+
+func (l loop) counterOf(phi *ir.Value) (c counter, ok bool) {
+	if phi.Op != ir.OpPhi || phi.Block != l.Header || phi.Type.IsVector() || phi.Type.Bits() > 64 {
+		return c, false
+	}
+	next := phi.Args[l.back().Index]
+	if next.Op != ir.OpAdd && !next.IsPtrAdd() {
+		return c, false
+	}
+	i := slices.Index(next.Args, phi)
+	if i < 0 || !l.isInvariant(next.Args[1-i]) {
+		return c, false
+	}
+	return counter{phi, phi.Args[l.entry().Index], next.Args[1-i], next}, true
+}
+
+// A count says that a loop goes on while the next value of a counter, with a constant stride, compares so with a bound.
+type count struct {
+	counter
+	while ir.Predicate
+	bound *ir.Value
+}
+
+// counted recognizes a loop that leaves only at its latch, when a counter reaches a bound. The counter
+// cannot jump over it and wrap around, so the loop ends.
+func (l loop) counted() (c count, ok bool) {
+	end := l.latch.Terminator()
+	if end.Op != ir.OpCondBr || end.Args[0].Op != ir.OpICmp || !l.exitsOnlyFrom(l.latch) {
+		return c, false
+	}
+	test := end.Args[0]
+	next := test.Args[0]
+	if c.while, c.bound = test.Predicate(), test.Args[1]; l.isInvariant(next) {
+		c.while, c.bound, next = c.while.Swapped(), next, c.bound
+	}
+	if l.latch.Succs[0].Block != l.Header {
+		c.while = c.while.Inverse(ir.OpICmp)
+	}
+	if next.Op != ir.OpAdd || !l.isInvariant(c.bound) {
+		return c, false
+	}
+	if c.counter, ok = l.counterOf(next.Args[0]); !ok || c.next != next || c.stride.Op != ir.OpConst {
+		return c, false
+	}
+	switch stride := c.stride.Signed(); c.while {
+	case ir.NE:
+		return c, stride == 1 || stride == -1
+	case ir.SLT:
+		return c, stride == 1 || stride > 0 && next.Has(ir.NSW)
+	case ir.ULT:
+		return c, stride == 1 || stride > 0 && (next.Has(ir.NUW) || c.bound.Op == ir.OpConst && c.bound.Signed() >= 0)
+	case ir.SGT:
+		return c, stride == -1 || stride < 0 && next.Has(ir.NSW)
+	}
+	return c, false
+}
+
+// delete removes a loop that is known to end and does nothing.
+func (t *Transformer) delete(l loop) bool {
+	if _, ok := l.counted(); !ok || !l.Innermost {
+		return false
+	}
+	exit := l.latch.Succs[0]
+	if exit.Block == l.Header {
+		exit = l.latch.Succs[1]
+	}
+	if l.any(func(v *ir.Value) bool { return v.HasSideEffects() && !v.Op.Any(ir.Terminates|ir.Hint) }) ||
+		slices.ContainsFunc(exit.Block.Phis(), func(phi *ir.Value) bool { return !l.isInvariant(phi.Args[exit.Index]) }) {
+		return false
+	}
+	t.detach(l)
+	t.Land(clone.Departure{From: t.Block, Edge: -1, To: exit})
+	t.Forget(l.Blocks[:1])
+	return true
+}

@@ -1,0 +1,118 @@
+package loop
+
+import (
+	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/opt/cost"
+)
+
+const (
+	partialLimit = 120 // the most that the body may cost afterwards, unless a pragma gives the factor
+	mostFactor   = 8
+)
+
+// UnrollPartly makes counted loops do several iterations at a time, so that their loads overlap. It expects
+// rotated loops. Where the factor does not divide a constant number of iterations, it acts only if a pragma
+// asks, and the loop stays behind its unrolled copy to do the rest.
+func (t *Transformer) UnrollPartly(s *analysis.Set) bool {
+	return t.transform(s, false, t.unrollPartly)
+}
+
+func (t *Transformer) unrollPartly(l loop) bool {
+	c, ok := l.counted()
+	if !ok || !l.Innermost || l.hint("llvm.loop.unroll.disable") != nil {
+		return false
+	}
+	size := max(cost.OfBlocks(l.Blocks), 1)
+	most := uint64(min(partialLimit/size, mostFactor))
+	given, isGiven := l.hint("llvm.loop.unroll.count").Bits(1)
+	if isGiven {
+		most = min(given, uint64(askedLimit/size))
+	} else if !l.isAskedToUnroll() && (len(l.Blocks) > 1 || !l.any(func(v *ir.Value) bool { return v.Op == ir.OpLoad })) {
+		return false
+	}
+	if trips := c.trips(); trips != 0 {
+		for factor := min(most, trips); factor > 1 && (!isGiven || factor == min(most, trips)); factor-- {
+			if trips%factor == 0 {
+				t.repeatBody(l, c, int(factor), false)
+				return true
+			}
+		}
+	}
+	// Lanes that leave the copy at different times would meet again in the rest, and so in other company.
+	if !isGiven && !l.isAskedToUnroll() || most < 2 || c.phi.Type.Bits() < 32 || c.stride.Signed() != int64(int16(c.stride.Aux)) || l.any(isUnique) {
+		return false
+	}
+	if !isGiven {
+		most = min(most&^1, 4)
+	}
+	t.repeatBody(l, c, int(most), true)
+	return true
+}
+
+// trips returns the number of iterations if it is a constant, and otherwise 0.
+func (c count) trips() uint64 {
+	if c.start.Op != ir.OpConst || c.bound.Op != ir.OpConst {
+		return 0
+	}
+	from, to, stride := c.start.Signed(), c.bound.Signed(), c.stride.Signed()
+	if max(from, -from, to, -to, stride, -stride) > 1<<30 || min(from, to, stride) < -1<<30 || c.while == ir.ULT && min(from, to) < 0 {
+		return 0
+	}
+	if stride < 0 {
+		from, to, stride = -from, -to, -stride
+	}
+	return uint64(max(to-from+stride-1, 0) / stride)
+}
+
+// repeatBody builds a new loop whose body is several iterations of the old one, with no test between them.
+func (t *Transformer) repeatBody(l loop, c count, factor int, keepsRest bool) {
+	phis := l.Header.Phis()
+	t.detach(l)
+	top := t.NewBlock()
+	t.Jump(top)
+	t.Block, t.values = top, t.values[:0]
+	for _, phi := range phis {
+		t.values = append(t.values, t.Emit(ir.OpPhi, phi.Type, 0, t.Of(phi)))
+	}
+	for i, phi := range phis {
+		t.Bind(phi, t.values[i])
+	}
+	if keepsRest {
+		t.leaveForRest(l, c, factor)
+	}
+
+	end := l.latch.Terminator()
+	test := end.Args[0]
+	end.SetArg(0, t.Bool(l.latch.Succs[0].Block == l.Header))
+	for i := range factor {
+		if i == factor-1 && !keepsRest {
+			end.SetArg(0, test)
+		}
+		t.iterate(l)
+	}
+	end.SetArg(0, test)
+	t.Jump(top)
+	for i, phi := range phis {
+		t.values[i].AddArg(t.Of(phi))
+	}
+	t.Forget(l.Blocks)
+}
+
+// leaveForRest branches to the old loop unless more than factor iterations remain.
+func (t *Transformer) leaveForRest(l loop, c count, factor int) {
+	low, high, stride := t.Of(c.phi), c.bound, c.stride.Signed()
+	if stride < 0 {
+		low, high, stride = high, low, -stride
+	}
+	enough := t.Compare(ir.UGT, t.Op(ir.OpSub, high, low), t.Const(low.Type, uint64(stride)*uint64(factor)))
+	if c.while != ir.NE {
+		enough = t.Op(ir.OpAnd, enough, t.Compare(c.while, t.Of(c.phi), c.bound))
+	}
+	body := t.NewBlock()
+	t.Branch(enough, body, l.Header)
+	for i, phi := range l.Header.Phis() {
+		phi.AddArg(t.values[i])
+	}
+	t.Block = body
+}
