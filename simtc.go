@@ -1,6 +1,10 @@
-// Package simtc compiles LLVM IR for GPUs: to AMD code objects and to NVIDIA PTX.
+// Package simtc compiles GPU kernels to AMD code objects and to NVIDIA PTX.
 //
-// It never panics, exits, prints or changes global state, and any number of goroutines may call it at once.
+// [Compile] takes LLVM IR, and [CompileKernel] a kernel that was built in Go with the package kernel. The
+// package run launches the result.
+//
+// Nothing here panics, exits, prints or changes what another call sees, and any number of goroutines may call
+// it at once. An error is an [*Error], an [*OptionError], a [*Bug] or that of the context.
 package simtc
 
 import (
@@ -11,7 +15,9 @@ import (
 	"github.com/simtc/simtc/internal/ir/input"
 	"github.com/simtc/simtc/internal/link"
 	"github.com/simtc/simtc/internal/pipeline"
+	"github.com/simtc/simtc/internal/recipe"
 	"github.com/simtc/simtc/internal/target"
+	"github.com/simtc/simtc/kernel"
 )
 
 // Options say what to compile for, and how. Only Chip must be set.
@@ -20,15 +26,16 @@ type Options struct {
 	Features []string // modes of the chip, such as "wave64"
 	Level    Level
 	Format   Format
-	Name     string // the input's name in error messages
-	Jobs     int    // the most goroutines to use; 0 means one for each processor. The code does not depend on it
+	Jobs     int // the most goroutines to use; 0 means one for each processor. The code does not depend on it
 
+	// For LLVM IR.
+	Name      string     // the input's name in error messages
 	Libraries []*Library // where to find what the module uses and does not define, in order
 	Triple    string     // if set, it replaces the module's own
 
 	// For work on the compiler.
 	Verify bool      // check the result of every stage
-	Dump   io.Writer // if set, it receives the result of every stage
+	Dump   io.Writer // if set, it receives the result of every stage, in a form that may change
 }
 
 // A Level says how much is optimized.
@@ -42,18 +49,18 @@ const (
 )
 
 // A Format is a kind of output. For NVIDIA chips they are all PTX.
-type Format = pipeline.Format
+type Format uint8
 
 // The formats.
 const (
-	Loadable    = pipeline.Loadable    // a linked code object
-	Relocatable = pipeline.Relocatable // a code object for a linker
-	Assembly    = pipeline.Assembly
+	Loadable    Format = iota // a linked code object
+	Relocatable               // a code object for a linker
+	Assembly                  // text
 )
 
-// A Program is compiled code.
+// A Program is compiled code. It shares no memory with the input.
 type Program struct {
-	Chip string
+	Chip string // without features
 	Code []byte
 }
 
@@ -66,20 +73,36 @@ func OpenLibrary(name string, source []byte) (*Library, error) {
 	return pipeline.OpenLibrary(name, source)
 }
 
-// An Error reports input that is wrong or unsupported, with its position.
+// An Error reports input that is wrong or unsupported. Its fields are:
+//
+//	File         string // Options.Name, or the Go file that built the kernel
+//	Line, Column int    // from 1; 0 if unknown
+//	Func         string // the function of the input; may be empty
+//	Message      string
 type Error = ir.Error
 
-// A Bug reports a failure of the compiler itself.
-type Bug = pipeline.Bug
-
-// An OptionError reports a chip, a feature or another option that simtc does not know.
+// An OptionError reports a chip, a feature or another option that simtc does not know, in its field Message.
 type OptionError = target.OptionError
+
+// A Bug reports a failure of the compiler itself. Its text has all that a report needs but the input.
+type Bug = pipeline.Bug
 
 // Chips returns the names of the chips that simtc compiles for.
 func Chips() []string { return target.Names() }
 
-// Compile compiles a module of LLVM IR, in text or bitcode. Its error is an *Error, an *OptionError, a *Bug or that of the context.
+// Compile compiles a module of LLVM IR, in text or bitcode. It keeps no hold on the source.
 func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
+	return compile(ctx, o, func(vendor target.Vendor) (*ir.Module, error) {
+		return pipeline.Read(o.Name, source, input.Options{Vendor: vendor, Triple: o.Triple})
+	})
+}
+
+// CompileKernel compiles a kernel that was built in Go, or returns the first mistake that was made in building it.
+func CompileKernel(ctx context.Context, b *kernel.Builder, o Options) (*Program, error) {
+	return compile(ctx, o, (*recipe.Kernel)(b).Module)
+}
+
+func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Module, error)) (*Program, error) {
 	chip, err := target.Configure(o.Chip, o.Features)
 	if err != nil {
 		return nil, err
@@ -87,7 +110,7 @@ func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
 	if o.Level > O0 || o.Format > Assembly {
 		return nil, &OptionError{Message: "the level or the format is none of those defined"}
 	}
-	module, err := pipeline.Read(o.Name, source, input.Options{Vendor: chip.Vendor, Triple: o.Triple})
+	module, err := read(chip.Vendor)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +121,7 @@ func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
 	if err := job.Link(o.Libraries, o.Format == Relocatable); err != nil {
 		return nil, err
 	}
-	code, err := job.Compile(o.Format)
+	code, err := job.Compile([...]pipeline.Format{Loadable: pipeline.Loadable, Relocatable: pipeline.Relocatable, Assembly: pipeline.Assembly}[o.Format])
 	if err != nil {
 		return nil, err
 	}

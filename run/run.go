@@ -1,8 +1,10 @@
-// Package run launches GPU kernels from Go, without a GPU.
+// Package run launches GPU kernels from Go, on Go slices.
 //
-// [Emulate] loads compiled code and [Interpret] loads LLVM IR. Both give a [Module], whose kernels work
-// in place on Go slices. A kernel that goes out of bounds or never ends gets a [Fault]; it cannot harm
-// the process.
+// A [Device] loads compiled code and gives a [Module], whose kernels can be launched. [Emulator] is the device
+// that needs no GPU, and the package cuda has that of a real card. [Build] compiles and loads in one step, and
+// [Interpret] runs LLVM IR without compiling it.
+//
+// Without a card, a kernel that goes out of bounds or never ends gets a [Fault]; it cannot harm the process.
 package run
 
 import (
@@ -24,11 +26,14 @@ import (
 // A Module is a loaded program. It is safe for concurrent use, by launches that write to no common buffer.
 type Module interface {
 	// Launch runs a kernel and waits until it ends or the context is done. The program's variables start
-	// each launch with their initial values.
+	// each launch with their initial values, except on a card.
 	Launch(ctx context.Context, launch Launch) (Stats, error)
 
 	// Chip returns the name of the chip that the program is compiled for, or "" if it is interpreted.
 	Chip() string
+
+	// Close frees what the program holds on a card.
+	Close() error
 }
 
 // A Dim is a size along x, y and z. A y or z of zero counts as one, so Dim{64} is a row of 64.
@@ -65,7 +70,8 @@ type Fault = exec.Fault
 // IsCompiled reports whether a file is for [Emulate], and not for [Interpret] or the compiler.
 func IsCompiled(program []byte) bool { return amd.IsObject(program) || ptx.IsPTX(program) }
 
-// Emulate loads PTX or an AMD code object, linked or relocatable, from any compiler. The name is for messages.
+// Emulate loads PTX or an AMD code object, linked or relocatable, from any compiler and for whichever chip it
+// names. The name is for messages.
 func Emulate(name string, program []byte) (Module, error) {
 	switch {
 	case amd.IsObject(program):
@@ -84,24 +90,20 @@ func Emulate(name string, program []byte) (Module, error) {
 	return nil, fmt.Errorf("%s is neither PTX nor an AMD code object", name)
 }
 
-// Interpret loads LLVM IR for either vendor, to run it as it is. The name is for messages.
-func Interpret(name string, source []byte, libraries ...*simtc.Library) (Module, error) {
-	return InterpretFor("", name, source, libraries...)
-}
-
-// InterpretFor is Interpret with the wave size and the number formats of a chip, such as "gfx1100:wave64".
-func InterpretFor(chipName, name string, source []byte, libraries ...*simtc.Library) (_ Module, err error) {
+// Interpret loads LLVM IR for either vendor, to run it as it is. Of the options it reads those for LLVM IR, and
+// the Chip and Features, which may be left out: they give the wave size and the number formats.
+func Interpret(source []byte, o simtc.Options) (_ Module, err error) {
 	var chip *target.Chip
-	if chipName != "" {
-		if chip, err = target.Configure(chipName, nil); err != nil {
+	if o.Chip != "" {
+		if chip, err = target.Configure(o.Chip, o.Features); err != nil {
 			return nil, err
 		}
 	}
-	m, err := pipeline.Read(name, bytes.Clone(source), input.Options{})
+	m, err := pipeline.Read(o.Name, bytes.Clone(source), input.Options{Triple: o.Triple})
 	if err != nil {
 		return nil, err
 	}
-	if err := (&pipeline.Job{Module: m}).Link(libraries, false); err != nil {
+	if err := (&pipeline.Job{Module: m}).Link(o.Libraries, false); err != nil {
 		return nil, err
 	}
 	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.RunAs(ctx, m, l, chip) }}, nil
@@ -114,6 +116,7 @@ type module struct {
 }
 
 func (m *module) Chip() string { return m.chip }
+func (m *module) Close() error { return nil }
 
 func (m *module) Launch(ctx context.Context, launch Launch) (Stats, error) {
 	args := make([]exec.Arg, len(launch.Args))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/internal/amdgpu/amdtest"
 	"github.com/simtc/simtc/run"
 )
@@ -25,7 +26,7 @@ define amdgpu_kernel void @scale(ptr addrspace(1) %data, float %factor) {
 }`
 
 func Example() {
-	module, err := run.Interpret("scale.ll", []byte(scale))
+	module, err := run.Interpret([]byte(scale), simtc.Options{Name: "scale.ll"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -40,7 +41,9 @@ func Example() {
 
 func TestModulesBehaveAlike(t *testing.T) {
 	for chip, load := range map[string]func(*testing.T) (run.Module, error){
-		"": func(*testing.T) (run.Module, error) { return run.Interpret("scale.ll", []byte(scale)) },
+		"": func(*testing.T) (run.Module, error) {
+			return run.Interpret([]byte(scale), simtc.Options{Name: "scale.ll"})
+		},
 		"gfx900": func(t *testing.T) (run.Module, error) {
 			return run.Emulate("scale.o", amdtest.Run(t, []byte(scale), "llc-22", "-mcpu=gfx900", "-filetype=obj"))
 		},

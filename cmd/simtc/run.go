@@ -110,7 +110,7 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 			return err
 		}
 		defer func() { _ = card.Close() }() // the results are already on the host
-		f.chip = cmp.Or(f.chip, card.Chip)
+		f.chip = cmp.Or(f.chip, card.Chip())
 	}
 	module, err := f.load(command.Context(), path, card)
 	if err != nil {
@@ -154,6 +154,7 @@ func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (ru
 		return nil, err
 	}
 	libraries, err := openLibraries(f.links)
+	o := simtc.Options{Chip: f.chip, Name: name, Libraries: libraries}
 	switch isCompiled := run.IsCompiled(program); {
 	case err != nil:
 		return nil, err
@@ -162,25 +163,23 @@ func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (ru
 	case isCompiled && libraries != nil:
 		return nil, fmt.Errorf("%s is compiled code; --link needs LLVM IR", name)
 	case !isCompiled && (f.interpret || f.chip == ""):
-		return run.InterpretFor(f.chip, name, program, libraries...)
+		return run.Interpret(program, o)
 	case !isCompiled:
-		compiled, err := simtc.Compile(ctx, program, simtc.Options{Chip: f.chip, Name: name, Libraries: libraries})
+		compiled, err := simtc.Compile(ctx, program, o)
 		if err != nil {
 			return nil, err
 		}
 		program = compiled.Code
 	}
+	var device run.Device = run.Emulator(f.chip)
 	if card != nil {
-		module, err := card.Load(program)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		return module, nil
+		device = card
+	} else if f.chip == "" {
+		return run.Emulate(name, program)
 	}
-	module, err := run.Emulate(name, program)
-	isPTX := func(chip string) bool { return strings.HasPrefix(chip, "sm_") } // which is not tied to one chip
-	if err == nil && f.chip != "" && strings.Split(f.chip, ":")[0] != module.Chip() && (!isPTX(f.chip) || !isPTX(module.Chip())) {
-		return nil, fmt.Errorf("%s is compiled for %s, not %s", name, module.Chip(), f.chip)
+	module, err := device.Load(program)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return module, err
+	return module, nil
 }

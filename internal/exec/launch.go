@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/simtc/simtc/internal/spelling"
 )
 
 // The limits of a launch.
@@ -68,7 +70,7 @@ func (l *Launch) Find(kernels []string) (int, error) {
 	case len(kernels) == 0:
 		return 0, errors.New("the program has no kernels")
 	case l.Kernel != "":
-		return 0, fmt.Errorf("no kernel is called %s; the program has %s", l.Kernel, strings.Join(kernels, ", "))
+		return 0, fmt.Errorf("no kernel is called %s%s; the program has %s", l.Kernel, spelling.Hint(l.Kernel, kernels), strings.Join(kernels, ", "))
 	case len(kernels) > 1:
 		return 0, fmt.Errorf("name a kernel; the program has %s", strings.Join(kernels, ", "))
 	}

@@ -12,6 +12,9 @@ type Pos uint32
 type Source struct {
 	Name string
 	Text string // empty for bitcode
+
+	// Locate, if set, finds the places of a module that was built and not read.
+	Locate func(Pos) (file string, line int)
 }
 
 // An Error is input that is wrong or unsupported.
@@ -27,7 +30,10 @@ func (e *Error) Error() string {
 	if e.File != "" {
 		s.WriteString(e.File)
 		if e.Line > 0 {
-			fmt.Fprintf(&s, ":%d:%d", e.Line, e.Column)
+			fmt.Fprintf(&s, ":%d", e.Line)
+		}
+		if e.Column > 0 {
+			fmt.Fprintf(&s, ":%d", e.Column)
 		}
 		s.WriteString(": ")
 	}
@@ -44,7 +50,9 @@ func (s *Source) Errorf(pos Pos, format string, args ...any) *Error {
 		return e
 	}
 	e.File = s.Name
-	if pos > 0 && int(pos) <= len(s.Text)+1 {
+	if pos > 0 && s.Locate != nil {
+		e.File, e.Line = s.Locate(pos)
+	} else if pos > 0 && int(pos) <= len(s.Text)+1 {
 		before := s.Text[:pos-1]
 		e.Line, e.Column = strings.Count(before, "\n")+1, len(before)-strings.LastIndexByte(before, '\n')
 	}
@@ -54,7 +62,7 @@ func (s *Source) Errorf(pos Pos, format string, args ...any) *Error {
 // Quote returns the name and number of the line that holds a place, and its text. Both are empty if it is unknown.
 func (s *Source) Quote(pos Pos) (location, text string) {
 	at := s.Errorf(pos, "")
-	if at.Line == 0 {
+	if at.Column == 0 {
 		return "", ""
 	}
 	text, _, _ = strings.Cut(s.Text[int(pos)-at.Column:], "\n")
@@ -67,7 +75,7 @@ func (f *Func) Errorf(pos Pos, format string, args ...any) *Error {
 		pos = f.Pos
 	}
 	e := f.Module.Source.Errorf(pos, format, args...)
-	e.Func = f.Name
+	e.Func = strings.Clone(f.Name) // the name is part of the source, which the error may outlive
 	return e
 }
 

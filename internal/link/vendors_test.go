@@ -85,7 +85,7 @@ func TestVendorsMaths(t *testing.T) {
 
 // load returns a kernel on the interpreter and on the emulator.
 func (v vendor) load(t *testing.T, src []byte, libraries []*link.Library) []run.Module {
-	interpreted, err := run.Interpret("k.ll", src, libraries...)
+	interpreted, err := run.Interpret(src, simtc.Options{Name: "k.ll", Libraries: libraries})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/simtc/simtc/internal/spelling"
 )
 
 // An OptionError reports a chip or a feature that is not known.
@@ -26,7 +28,7 @@ func Configure(name string, features []string) (*Chip, error) {
 	parts := strings.Split(name, ":")
 	chip := Lookup(parts[0])
 	if chip == nil {
-		return nil, &OptionError{fmt.Sprintf("unknown chip %q: the chips are %s", parts[0], strings.Join(Names(), ", "))}
+		return nil, &OptionError{fmt.Sprintf("unknown chip %q%s: the chips are %s", parts[0], spelling.Hint(parts[0], Names()), strings.Join(Names(), ", "))}
 	}
 	for _, feature := range append(parts[1:], features...) {
 		on := !strings.HasPrefix(feature, "-") && !strings.HasSuffix(feature, "-")

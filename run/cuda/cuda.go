@@ -1,6 +1,6 @@
 // Package cuda launches PTX on a real NVIDIA card. It needs only the driver: no cgo and no CUDA toolkit.
 //
-// A [Module] is a [run.Module], so code that launches kernels works with a card and with an emulator.
+// A [Device] is a [run.Device], so code that launches kernels works with a card and with an emulator.
 // Slices are then copied to the card and back at each launch; [Memory] stays there. Unlike an emulator, a card
 // checks no bounds and has no step limit, and after a kernel's fault the driver refuses all further work.
 //
@@ -8,6 +8,7 @@
 package cuda
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime"
@@ -22,16 +23,34 @@ var installedDriver = sync.OnceValues(func() (*driver, error) { return openDrive
 
 // A Device is a card. It is safe for concurrent use.
 type Device struct {
-	Name string // such as "NVIDIA H100 80GB HBM3"
-	Chip string // the latest chip known to simtc whose PTX it runs; its own name if it is older than all
-
-	driver  *driver
-	id      int32
-	mutex   sync.RWMutex // Close excludes all else
-	context handle
+	name, chip string
+	driver     *driver
+	id         int32
+	mutex      sync.RWMutex // Close excludes all else
+	context    handle
 }
 
-// Open returns the nth card, counted from 0.
+var _ run.Device = (*Device)(nil)
+
+// Name returns the card's name, such as "NVIDIA H100 80GB HBM3".
+func (d *Device) Name() string { return d.name }
+
+// Chip returns the latest chip known to simtc whose PTX the card runs, or its own if it is older than all.
+func (d *Device) Chip() string { return d.chip }
+
+// OpenOr returns the first card or, if there is no driver or no card, another device: OpenOr(run.Emulator("sm_80")).
+func OpenOr(other run.Device) (run.Device, error) {
+	switch card, err := Open(0); {
+	case errors.Is(err, ErrUnavailable):
+		return other, nil
+	case err != nil:
+		return nil, err
+	default:
+		return card, nil
+	}
+}
+
+// Open returns the nth card, counted from 0. Without a driver or that card, its error is [ErrUnavailable].
 func Open(n int) (*Device, error) {
 	driver, err := installedDriver()
 	if err != nil {
@@ -56,10 +75,10 @@ func open(driver *driver, n int) (*Device, error) {
 	if err := driver.check(described, "describe the card"); err != nil {
 		return nil, err
 	}
-	d.Name, d.Chip = goString(&name[0]), fmt.Sprint("sm_", 10*major+minor)
+	d.name, d.chip = goString(&name[0]), fmt.Sprint("sm_", 10*major+minor)
 	for _, chip := range target.Chips {
 		if chip.Vendor == target.NVIDIA && chip.SM <= int(10*major+minor) {
-			d.Chip = chip.Name
+			d.chip = chip.Name
 		}
 	}
 	if err := driver.check(driver.contextRetain(&d.context, d.id), "open the card"); err != nil {
@@ -122,7 +141,7 @@ func (d *Device) Upload(buffer run.Arg) (*Memory, error) {
 }
 
 // Arg passes a pointer to the memory. Nothing is copied.
-func (m *Memory) Arg() run.Arg { return run.Value(m.address) }
+func (m *Memory) Arg() run.Arg { return run.Bytes(binary.LittleEndian.AppendUint64(nil, m.address)) }
 
 // CopyFrom fills the start of the memory from a [run.Buffer].
 func (m *Memory) CopyFrom(buffer run.Arg) error {

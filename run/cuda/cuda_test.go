@@ -127,8 +127,8 @@ func exercise(t *testing.T, d *Device) {
 func TestOnAFakeCard(t *testing.T) {
 	card := &fakeCard{memory: map[uint64][]byte{}}
 	d := must(open(card.driver(), 0))
-	if exercise(t, d); len(card.memory) != 0 || d.Chip != "sm_87" {
-		t.Errorf("%d buffers are left on an %s", len(card.memory), d.Chip)
+	if exercise(t, d); len(card.memory) != 0 || d.Chip() != "sm_87" {
+		t.Errorf("%d buffers are left on an %s", len(card.memory), d.Chip())
 	}
 }
 

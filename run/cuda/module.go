@@ -26,10 +26,8 @@ type Module struct {
 	mutex   sync.Mutex // a launch sets an attribute of its kernel
 }
 
-var _ run.Module = (*Module)(nil)
-
-// Load has the driver compile PTX. If it refuses, the [Error] holds its log.
-func (d *Device) Load(program []byte) (*Module, error) {
+// Load has the driver compile PTX, and returns a [*Module]. If it refuses, the [Error] holds its log.
+func (d *Device) Load(program []byte) (run.Module, error) {
 	if !ptx.IsPTX(program) {
 		return nil, errors.New("only PTX runs on an NVIDIA card")
 	}

@@ -42,10 +42,10 @@ func (c *checker) run(emulates bool) (err error) {
 			return err
 		}
 		defer func() { err = errors.Join(err, c.card.Close()) }()
-		if c.printf("%s (%s)\n", c.card.Name, c.card.Chip); target.Lookup(c.card.Chip) == nil {
+		if c.printf("%s (%s)\n", c.card.Name(), c.card.Chip()); target.Lookup(c.card.Chip()) == nil {
 			return errors.New("simtc does not support this card")
 		}
-		sm = target.Lookup(c.card.Chip).SM
+		sm = target.Lookup(c.card.Chip()).SM
 	}
 	for _, chip := range intrinsicChips {
 		if chip <= sm {
@@ -77,7 +77,7 @@ func (c *checker) load(module string, sm int) (reference run.Module, subjects []
 	path := filepath.Join(c.directory, module)
 	source, err := os.ReadFile(path + ".ll")
 	if err == nil {
-		reference, err = run.Interpret(path+".ll", source)
+		reference, err = run.Interpret(source, simtc.Options{Name: path + ".ll"})
 	}
 	if !c.ok(module, err) {
 		return nil, nil
