@@ -17,6 +17,7 @@ import (
 	"github.com/simtc/simtc/internal/exec/interp"
 	"github.com/simtc/simtc/internal/exec/ptx"
 	"github.com/simtc/simtc/internal/hunt/randkernel"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/input"
 	"github.com/simtc/simtc/internal/pipeline"
 	"github.com/simtc/simtc/internal/target"
@@ -56,18 +57,19 @@ func (f *Failure) Kind() string {
 // An Executor runs the kernels of one module.
 type Executor func(context.Context, exec.Launch) (exec.Stats, error)
 
-// Interpreter loads IR, to run it with the wave size and the number formats of the chip.
-func Interpreter(source []byte, chip *target.Chip) (Executor, error) {
+func read(source []byte, chip *target.Chip) (*ir.Module, error) {
 	m, err := pipeline.Read("kernel", source, input.Options{Vendor: chip.Vendor})
 	if err != nil {
 		return nil, err
 	}
-	if err := (&pipeline.Job{Module: m, Chip: chip}).Link(nil, false); err != nil {
-		return nil, err
-	}
+	return m, (&pipeline.Job{Module: m, Chip: chip}).Link(nil, false)
+}
+
+// interpreter runs IR with the wave size and the number formats of a chip. The watcher may be nil.
+func interpreter(m *ir.Module, chip *target.Chip, watcher func(interp.Touch)) Executor {
 	return func(ctx context.Context, l exec.Launch) (exec.Stats, error) {
-		return interp.RunAs(ctx, m, l, chip)
-	}, nil
+		return interp.Watch(ctx, m, l, chip, watcher)
+	}
 }
 
 // Emulator loads a code object or PTX.
@@ -117,11 +119,11 @@ const slowdown = 500
 // It returns the first failure and the index of the compiler that has it, or nil.
 func Check(ctx context.Context, source []byte, chip *target.Chip, compilers ...Compiler) (*Failure, int) {
 	launch := randkernel.Launch()
-	interpreter, err := Interpreter(source, chip)
+	module, err := read(source, chip)
 	if err != nil {
 		return &Failure{Interpreting, err}, 0
 	}
-	want, stats, err := interpreter.Run(ctx, launch)
+	want, stats, err := interpreter(module, chip, nil).Run(ctx, launch)
 	if err != nil {
 		return &Failure{Interpreting, err}, 0
 	}
@@ -139,25 +141,15 @@ func Check(ctx context.Context, source []byte, chip *target.Chip, compilers ...C
 		if err != nil {
 			return &Failure{Emulating, err}, i
 		}
-		if err := firstDifference(got, want); err != nil {
-			return &Failure{Comparing, err}, i
+		if !sameData(got, want) {
+			return &Failure{Comparing, firstFarDifference(got, want, nil)}, i
 		}
 	}
 	return nil, 0
 }
 
-func firstDifference(got, want []exec.Arg) error {
-	for n := range want {
-		if bytes.Equal(got[n].Data, want[n].Data) {
-			continue
-		}
-		for at := 0; ; at += 4 {
-			if x, y := binary.LittleEndian.Uint32(got[n].Data[at:]), binary.LittleEndian.Uint32(want[n].Data[at:]); x != y {
-				return fmt.Errorf("the word at byte %d of argument %d is %#x, want %#x", at, n, x, y)
-			}
-		}
-	}
-	return nil
+func wordDifference(arg, at int, got, want []byte) error {
+	return fmt.Errorf("the word at byte %d of argument %d is %#x, want %#x", at, arg, binary.LittleEndian.Uint32(got[at:]), binary.LittleEndian.Uint32(want[at:]))
 }
 
 // Shrink reduces a program for as long as it fails in the same way.

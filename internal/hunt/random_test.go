@@ -16,7 +16,7 @@ var levels = []Compiler{Simtc(simtc.O0), Simtc(simtc.PreOptimized), Simtc(simtc.
 
 // chips returns one chip for each way in which code is generated.
 func chips() (list []*target.Chip) {
-	for _, name := range []string{"tahiti", "bonaire", "tonga", "gfx900"} {
+	for _, name := range []string{"tahiti", "bonaire", "tonga", "gfx900", "sm_80"} {
 		list = append(list, target.Lookup(name))
 	}
 	return list

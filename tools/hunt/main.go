@@ -27,8 +27,8 @@ func main() {
 	var s selection
 	root := &cobra.Command{Use: "hunt", SilenceUsage: true, PersistentPreRunE: func(*cobra.Command, []string) error { return s.resolve() }}
 	root.PersistentFlags().StringSliceVar(&s.chipNames, "chips", []string{"gfx900"}, "the chips")
-	root.PersistentFlags().StringSliceVar(&s.compilerNames, "levels", []string{"O0", "llc", "O2"}, "O0, llc (what simtc llc does) or O2")
-	root.AddCommand(randomCommand(&s), checkCommand(&s), printCommand(&s))
+	root.PersistentFlags().StringSliceVar(&s.compilerNames, "levels", []string{"O0", "llc", "O2"}, "O0, llc (what simtc llc does), O2, or llvm for the code of llc-22")
+	root.AddCommand(randomCommand(&s), realCommand(&s), checkCommand(&s), printCommand(&s))
 	if root.Execute() != nil {
 		os.Exit(1)
 	}
@@ -42,7 +42,7 @@ func (s *selection) resolve() error {
 		}
 		s.chips = append(s.chips, chip)
 	}
-	known := map[string]hunt.Compiler{"O0": hunt.Simtc(simtc.O0), "llc": hunt.Simtc(simtc.PreOptimized), "O2": hunt.Simtc(simtc.O2)}
+	known := map[string]hunt.Compiler{"O0": hunt.Simtc(simtc.O0), "llc": hunt.Simtc(simtc.PreOptimized), "O2": hunt.Simtc(simtc.O2), "llvm": hunt.LLVM("llc-22")}
 	for _, name := range s.compilerNames {
 		if known[name] == nil {
 			return fmt.Errorf("unknown level %q", name)

@@ -9,6 +9,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -34,7 +35,8 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 	for i := range f.Blocks {
 		size += len(f.Blocks[i].Insts) + 1
 		e.boundsLDS = e.boundsLDS || f.Chip.Generation < target.GFX9 && slices.ContainsFunc(f.Blocks[i].Insts, func(in mir.Inst) bool {
-			return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0
+			return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0 ||
+				in.Format() == isa.FLAT && f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
 		})
 	}
 	e.insts, e.bodies = slices.Grow(e.insts[:0], size+size/8+16), e.bodies[:0]

@@ -59,6 +59,8 @@ func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Re
 		}
 	}
 
+	fr.savedVGPRs = slices.DeleteFunc(fr.savedVGPRs, func(r isa.Operand) bool { return slices.Contains(fr.wholeWave, r) })
+
 	// A whole-wave register has a place for its caller's contents, and one for its own during a call.
 	places := len(fr.savedVGPRs)
 	if !plan.IR.IsKernel() || slices.ContainsFunc(fr.wholeWave, byCalls.Has) {

@@ -28,6 +28,7 @@ type machine struct {
 	kernel   *ir.Func
 	chip     *target.Chip
 	waveSize int
+	watcher  func(Touch)
 
 	memory      exec.Memory
 	dispatch    exec.Dispatch
@@ -54,18 +55,22 @@ func Run(ctx context.Context, m *ir.Module, launch exec.Launch) (exec.Stats, err
 
 // RunAs is Run with the wave size and the number formats of a chip, unless that is nil.
 func RunAs(ctx context.Context, module *ir.Module, launch exec.Launch, chip *target.Chip) (exec.Stats, error) {
-	kernel, err := FindKernel(module, &launch)
-	if err != nil {
+	return Watch(ctx, module, launch, chip, nil)
+}
+
+func (m *machine) run(ctx context.Context) (_ exec.Stats, err error) {
+	launch := m.launch
+	if m.kernel, err = FindKernel(m.module, launch); err != nil {
 		return exec.Stats{}, err
 	}
-	if chip == nil {
-		chip = impliedChip(kernel)
+	if m.chip == nil {
+		m.chip = impliedChip(m.kernel)
 	}
-	m := &machine{module: module, types: &module.Types, launch: &launch, kernel: kernel, chip: chip, waveSize: chip.WaveSize, budget: launch.Budget(ctx)}
+	m.types, m.waveSize, m.budget = &m.module.Types, m.chip.WaveSize, launch.Budget(ctx)
 	if err := m.load(); err != nil {
 		return exec.Stats{}, err
 	}
-	m.grid = ptx.Grid{Launch: &launch, Stats: &m.stats, Budget: &m.budget}
+	m.grid = ptx.Grid{Launch: launch, Stats: &m.stats, Budget: &m.budget}
 	shared := make([]byte, m.dispatch.SharedBytes)
 	for group := range launch.Grid.All() {
 		exec.FillGarbage(shared)

@@ -30,7 +30,9 @@ func (fr *frame) bytes(pointer ir.Type, lane int, address, size, align uint64, a
 		return nil
 	}
 	data, err := fr.wave.view.Bytes(spaceOf(pointer), lane, address, size, align, access)
-	exec.Check(lane, err)
+	if exec.Check(lane, err); fr.watcher != nil {
+		fr.wave.report(spaceOf(pointer), lane, address, size, access)
+	}
 	return data
 }
 

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simtc/simtc/internal/hunt"
+	"github.com/simtc/simtc/internal/target"
+)
+
+type realHunt struct {
+	reference, kernel string
+	runs              int
+	verbose           bool
+
+	counts map[hunt.Verdict]int
+}
+
+func realCommand(s *selection) *cobra.Command {
+	var h realHunt
+	cmd := &cobra.Command{
+		Use: "real FILE...", Short: "Run the kernels of modules on made-up inputs", Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) (result error) {
+			for _, chip := range s.chips {
+				for i, compiler := range s.compilers {
+					if !h.run(cmd.Context(), paths, chip, compiler, s.compilerNames[i]) {
+						result = errFailures
+					}
+				}
+			}
+			return result
+		},
+	}
+	cmd.Flags().StringVar(&h.reference, "reference", "", "a folder with another compiler's NAME.co or NAME.ptx for each NAME.ll")
+	cmd.Flags().StringVar(&h.kernel, "kernel", "", "the only kernel to run")
+	cmd.Flags().IntVar(&h.runs, "runs", 1, "how many launches of a kernel must agree")
+	cmd.Flags().BoolVarP(&h.verbose, "verbose", "v", false, "list the kernels that agree too")
+	return cmd
+}
+
+func (h *realHunt) run(ctx context.Context, paths []string, chip *target.Chip, compiler hunt.Compiler, level string) (ok bool) {
+	h.counts, ok = map[hunt.Verdict]int{}, true
+	for _, path := range paths {
+		if err := h.judge(ctx, path, chip, compiler); err != nil {
+			fmt.Printf("%s: %.600v\n", path, err)
+			ok = false
+		}
+	}
+	var summary []string
+	for _, verdict := range slices.Backward(slices.Sorted(maps.Keys(h.counts))) {
+		summary = append(summary, fmt.Sprintf("%d %v", h.counts[verdict], verdict))
+	}
+	fmt.Printf("%s, %s: %s\n", chip.Name, level, strings.Join(summary, ", "))
+	return ok && h.counts[hunt.Wrong] == 0
+}
+
+func (h *realHunt) judge(ctx context.Context, path string, chip *target.Chip, compiler hunt.Compiler) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	subject, err := hunt.NewSubject(ctx, source, chip, compiler)
+	if err != nil {
+		return err
+	}
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if others, _ := filepath.Glob(filepath.Join(h.reference, name+".*")); h.reference != "" && len(others) > 0 {
+		code, err := os.ReadFile(others[0])
+		if err != nil {
+			return err
+		}
+		if subject.Reference, err = hunt.Emulator(code); err != nil {
+			return err
+		}
+	}
+	for _, f := range subject.Module.Definitions() {
+		if !f.IsKernel() || h.kernel != "" && f.Name != h.kernel {
+			continue
+		}
+		verdict, why := subject.Judge(ctx, f, h.runs)
+		if h.counts[verdict]++; h.verbose || verdict != hunt.Same && verdict != hunt.Rounded {
+			fmt.Printf("%s @%s: %v: %s\n", name, f.Name, verdict, strings.ReplaceAll(why, "\n\t", " "))
+		}
+	}
+	return nil
+}
