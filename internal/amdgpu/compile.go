@@ -60,9 +60,13 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 	c.module = m
 	plan := m.plan.Funcs[facts.Func.Index]
 	// Scalar registers spill to vector ones, which have been handed out by then. Should too few be left, it is
-	// simplest to start again.
+	// simplest to start again, and if they take too many, to keep phis out of them.
 	var vector, scalar regalloc.Result
+	c.selector.VectorPhis = false
 	for reserved, missing := 0, 1; missing > 0; reserved += missing {
+		if reserved > plan.VGPRLimit/2 && !c.selector.VectorPhis {
+			reserved, c.selector.VectorPhis = 0, true
+		}
 		vector, scalar = c.allocate(facts, plan, plan.VGPRLimit-reserved)
 		missing = c.frame.Arrange(&c.code, plan, vector, scalar)
 	}

@@ -16,6 +16,7 @@ type recipe struct {
 	grid, block exec.Dim
 	scalars     [2]uint64 // the least and the most that an integer argument is
 	words       [2]uint64 // likewise for a word of a buffer of integers
+	sizes       int       // how many of the first integer arguments are larger, as a width and a height are
 	rising      bool      // the words grow with their index, as offsets of rows do
 	bufferBytes int
 }
@@ -33,28 +34,35 @@ func newRecipe(n int) recipe {
 	words := [...][2]uint64{{0, 15}, {0, 3}, {1, 2}, {0, 1<<32 - 1}}
 	shape := shapes[n%len(shapes)]
 	return recipe{
-		grid: shape[0], block: shape[1], scalars: scalars[n%len(scalars)], words: words[n/2%len(words)], rising: n%3 == 1,
+		grid: shape[0], block: shape[1], scalars: scalars[n%len(scalars)], words: words[n/2%len(words)], rising: n%3 == 1, sizes: n / 2 % 2 * 2,
+
 		bufferBytes: 256 << 10 << (n / 30 * 4),
 	}
 }
 
-const localBytes = 2 << 10
-
 // launch makes arguments for a kernel. A buffer holds floats if elements says so.
 func (r recipe) launch(f *ir.Func, elements []ir.Type, rng *rand.Rand) exec.Launch {
 	k := interp.Describe(f)
-	l := exec.Launch{Kernel: f.Name, Grid: r.grid, Block: cmp.Or(k.Block, r.block), SharedBytes: localBytes, MaxSteps: 400_000}
+	l := exec.Launch{Kernel: f.Name, Grid: r.grid, Block: cmp.Or(k.Block, r.block), SharedBytes: 1 << 10, MaxSteps: 400_000}
+	locals, integers := 0, 0
+	for _, p := range k.Params {
+		if p.Kind == exec.Local {
+			locals++
+		}
+	}
 	for i, p := range k.Params {
 		arg, t := exec.Arg{Kind: p.Kind}, f.Params[i].Type
 		switch {
 		case p.Kind == exec.Local:
-			arg.Size = localBytes
+			arg.Size = uint32(24 << 10 / locals)
 		case p.Kind == exec.Buffer && r.rising && !elements[i].IsFloat():
 			for word := range uint32(r.bufferBytes / 4) {
 				arg.Data = binary.LittleEndian.AppendUint32(arg.Data, word%1024)
 			}
 		case p.Kind == exec.Buffer:
 			arg.Data = fill(rng, cmp.Or(elements[i], ir.I32), r.bufferBytes, r.words)
+		case t.IsInt() && integers < r.sizes:
+			arg.Data, integers = fill(rng, t.Elem(), int(p.Size), [2]uint64{40, 40}), integers+1
 		case t.IsFloat() || t.IsInt():
 			arg.Data = fill(rng, t.Elem(), int(p.Size), r.scalars)
 		default:

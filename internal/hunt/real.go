@@ -25,7 +25,7 @@ const (
 	Idle      Verdict = iota // no run ended with memory written
 	Unsettled                // the results differ, but the kernel races, reads unwritten memory or magnifies roundings
 	AsOther                  // likewise, but the reference compiler's code leaves the same as ours
-	Rounded                  // only floats differ, and by little
+	Rounded                  // only undefined words differ, and floats by little
 	Same                     // every bit is the interpreter's
 	Wrong
 )
@@ -141,12 +141,13 @@ func sameData(a, b []exec.Arg) bool {
 	return slices.EqualFunc(a, b, func(x, y exec.Arg) bool { return bytes.Equal(x.Data, y.Data) })
 }
 
-// firstFarDifference passes over floats that are close. It takes their types from what was stored in want.
+// firstFarDifference passes over floats that are close, and words that the interpreter made of undef. It takes
+// the types from what was stored in want.
 func firstFarDifference(got, want []exec.Arg, stored map[*byte]ir.Type) error {
 	for n := range want {
 		x, y := got[n].Data, want[n].Data
 		for at := 0; at < len(y); at++ {
-			if x[at] == y[at] {
+			if x[at] == y[at] || stored != nil && isGarbage(y[at&^3:]) {
 				continue
 			}
 			if !slices.ContainsFunc([]ir.Type{ir.F16, ir.F32, ir.F64}, func(t ir.Type) bool {
@@ -159,6 +160,8 @@ func firstFarDifference(got, want []exec.Arg, stored map[*byte]ir.Type) error {
 	}
 	return nil
 }
+
+func isGarbage(word []byte) bool { return binary.LittleEndian.Uint32(word)>>16 == exec.Garbage(0)>>16 }
 
 // isClose allows an error in the lower half of the digits. The data are of the order of 1, and so may be the terms
 // of a sum that is much smaller.

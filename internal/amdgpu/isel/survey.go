@@ -16,7 +16,7 @@ func (s *Selector) survey() {
 	for _, b := range s.fn.Blocks {
 		size += len(b.Values)
 		for _, phi := range b.Phis() {
-			s.values[phi.ID].vector = s.uniformity.Divergent(phi)
+			s.values[phi.ID].vector = s.uniformity.Divergent(phi) || s.VectorPhis && phi.Type != ir.I1
 			hasUniformPhi = hasUniformPhi || !s.values[phi.ID].vector
 		}
 	}
