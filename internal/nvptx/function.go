@@ -25,6 +25,7 @@ type Emitter struct {
 	values    []valueState
 	registers int32       // numbers given out; all classes share them
 	constants []*ir.Value // those that need a register
+	lowInputs []*ir.Value // the constants and parameters whose low word is used
 	places    []int32     // by block: its position in the order
 	isTarget  []bool      // by block
 	pieces    []legalize.Piece
@@ -49,6 +50,7 @@ type chunk struct {
 
 type valueState struct {
 	register   int32  // the first, if it has several
+	low        int32  // the register of its low word, or 0
 	isUsed     bool   // some text names it, so it has to be computed
 	isInverted bool   // of a comparison: its register holds the opposite
 	extend     ir.Op  // of a load of 8 or 16 bits that goes straight into a word
@@ -64,7 +66,7 @@ func (e *Emitter) Emit(m *Module, s *analysis.Set) {
 	f := s.Func
 	e.module, e.set, e.f, e.out = m, s, f, &m.funcs[f.Index]
 	e.text, e.chunks, e.constants = slices.Grow(e.text[:0], 24*f.NumValues()), e.chunks[:0], e.constants[:0]
-	e.labels, e.flushes = 0, f.FlushesDenormals(ir.F32)
+	e.lowInputs, e.labels, e.flushes = e.lowInputs[:0], 0, f.FlushesDenormals(ir.F32)
 	order := s.Cycles().Order
 	e.number(order)
 	for _, b := range order {
@@ -81,7 +83,7 @@ func (e *Emitter) Emit(m *Module, s *analysis.Set) {
 func (e *Emitter) number(order []*ir.Block) {
 	e.values = slab.Zeroed(e.values, e.f.NumValues())
 	e.places, e.isTarget = slab.Zeroed(e.places, e.f.NumBlocks()), slab.Zeroed(e.isTarget, e.f.NumBlocks())
-	e.registers, e.frameSize, e.frameAlign = 0, 0, 1
+	e.registers, e.frameSize, e.frameAlign = 1, 0, 1
 	for _, p := range e.f.Params {
 		e.values[p.ID].register = e.newRegisters(1)
 	}
@@ -112,7 +114,7 @@ func (e *Emitter) newRegisters(n int) int32 {
 
 func (e *Emitter) block(b *ir.Block) {
 	for _, v := range slices.Backward(b.Values) {
-		if v.Op == ir.OpPhi || !e.values[v.ID].isUsed && !v.HasSideEffects() {
+		if e.low(v); v.Op == ir.OpPhi || !e.values[v.ID].isUsed && !v.HasSideEffects() {
 			continue
 		}
 		if phi := e.values[v.ID].feeds; phi != nil {
@@ -136,6 +138,9 @@ func (e *Emitter) block(b *ir.Block) {
 
 // prologue fills the registers of parameters and constants. ptxas moves these to where they are needed.
 func (e *Emitter) prologue() {
+	for _, v := range e.lowInputs {
+		e.low(v)
+	}
 	e.parameters()
 	for _, c := range e.constants {
 		e.materialize(c)
@@ -156,7 +161,7 @@ func (e *Emitter) assemble() {
 	}
 	text = append(text, "\n{\n"...)
 	for _, class := range [...]string{".pred %p<", ".b16 %h<", ".b32 %r<", ".b64 %d<"} {
-		text = append(strconv.AppendInt(append(append(text, "\t.reg "...), class...), int64(e.registers+1), 10), ">;\n"...)
+		text = append(strconv.AppendInt(append(append(text, "\t.reg "...), class...), int64(e.registers), 10), ">;\n"...)
 	}
 	if e.frameSize > 0 {
 		text = strconv.AppendUint(append(text, "\t.local .align "...), e.frameAlign, 10)

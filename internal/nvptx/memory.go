@@ -62,6 +62,8 @@ func (e *Emitter) locate(p *ir.Value) place {
 // baseOf writes the name or the register of a place, and returns the offset from that.
 func (e *Emitter) baseOf(at place) int64 {
 	switch {
+	case !at.isNamed && isSmallSpace(at.space):
+		e.name(e.useLow(at.base))
 	case !at.isNamed:
 		e.name(e.use(at.base))
 	case at.base.Op == ir.OpGlobal:

@@ -12,6 +12,7 @@ import (
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/gpu/report"
 	"github.com/simtc/simtc/internal/gpu/spaces"
+	"github.com/simtc/simtc/internal/gpu/stride"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
 	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/opt"
@@ -30,6 +31,7 @@ type worker struct {
 	vectorizer vectorize.Vectorizer
 	atomics    atomics.Combiner
 	ptx        nvptx.Emitter
+	strides    stride.Reducer
 	legalizer  legalize.Legalizer
 	normalizer cfg.Normalizer
 	amd        amdgpu.Compiler
@@ -95,6 +97,7 @@ var passes = []pass{
 			nvptx.LowerParameters(j.Module, j.Chip)
 		}
 	}},
+	{name: "slsr", function: func(w *worker) { w.strides.Run(&w.analyses) }},
 	{name: "legalize", function: func(w *worker) { w.legalizer.Run(&w.analyses) }},
 	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
 }
@@ -136,6 +139,7 @@ var lowering = []step{
 	{"stack-coloring", Backend, target.NoVendor},        // last before lifetimes are dropped
 	{"legalize", None, target.NoVendor},
 	{"simplify-legal", Backend, target.NoVendor},
+	{"slsr", Backend, target.NoVendor}, // once equal values are one
 	{"licm", Backend, target.NoVendor}, // now that addresses and divisions are in parts
 	{"reduce-legal", Backend, target.NoVendor},
 	{"sink", Backend, target.NoVendor},

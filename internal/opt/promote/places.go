@@ -4,6 +4,7 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/slab"
+	"github.com/simtc/simtc/internal/target"
 )
 
 const (
@@ -13,6 +14,7 @@ const (
 	largestCopied  = 1024
 	largestIndexed = 512
 	mostCandidates = 32   // words that one variable index can reach
+	mostOnNVIDIA   = 8    // likewise, where local memory is as near as the first cache
 	mostSelects    = 1024 // for all the variable indices into one object
 )
 
@@ -188,6 +190,9 @@ func (p *Promoter) noteAccess(at place, t ir.Type) bool {
 	}
 	words := int((cells.high-cells.low)/cells.step+1) * int(p.types.StoreSize(cell)+3) / 4
 	o.selects += words
+	if p.facts.Vendor() == target.NVIDIA && words > mostOnNVIDIA {
+		return false
+	}
 	return o.size <= largestIndexed && words <= mostCandidates && o.selects <= mostSelects
 }
 
