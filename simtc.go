@@ -92,9 +92,7 @@ func Chips() []string { return target.Names() }
 
 // Compile compiles a module of LLVM IR, in text or bitcode. It keeps no hold on the source.
 func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
-	return compile(ctx, o, func(vendor target.Vendor) (*ir.Module, error) {
-		return pipeline.Read(o.Name, source, input.Options{Vendor: vendor, Triple: o.Triple})
-	})
+	return compile(ctx, o, o.reader(source))
 }
 
 // CompileKernel compiles a kernel that was built in Go, or returns the first mistake that was made in building it.
@@ -103,6 +101,20 @@ func CompileKernel(ctx context.Context, b *kernel.Builder, o Options) (*Program,
 }
 
 func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Module, error)) (*Program, error) {
+	job, err := newJob(ctx, o, read)
+	if err != nil {
+		return nil, err
+	}
+	return finish(job, o)
+}
+
+func (o *Options) reader(source []byte) func(target.Vendor) (*ir.Module, error) {
+	return func(vendor target.Vendor) (*ir.Module, error) {
+		return pipeline.Read(o.Name, source, input.Options{Vendor: vendor, Triple: o.Triple})
+	}
+}
+
+func newJob(ctx context.Context, o Options, read func(target.Vendor) (*ir.Module, error)) (*pipeline.Job, error) {
 	chip, err := target.Configure(o.Chip, o.Features)
 	if err != nil {
 		return nil, err
@@ -114,10 +126,13 @@ func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Modul
 	if err != nil {
 		return nil, err
 	}
-	job := pipeline.Job{
+	return &pipeline.Job{
 		Context: ctx, Module: module, Chip: chip, Workers: o.Jobs, Verify: o.Verify, Dump: o.Dump,
 		Level: [...]pipeline.Level{O2: pipeline.Full, PreOptimized: pipeline.Backend, O0: pipeline.None}[o.Level],
-	}
+	}, nil
+}
+
+func finish(job *pipeline.Job, o Options) (*Program, error) {
 	if err := job.Link(o.Libraries, o.Format == Relocatable); err != nil {
 		return nil, err
 	}
@@ -125,5 +140,5 @@ func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Modul
 	if err != nil {
 		return nil, err
 	}
-	return &Program{Chip: chip.Name, Code: code}, nil
+	return &Program{Chip: job.Chip.Name, Code: code}, nil
 }

@@ -11,12 +11,41 @@ import (
 	"github.com/simtc/simtc"
 )
 
+// compileFlags say what code to make, for the commands that make it and that explain it.
+type compileFlags struct {
+	chip                string
+	features, libraries []string
+	level               int
+}
+
+func (f *compileFlags) define(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.chip, "chip", "", "the chip to compile for; see simtc chips")
+	flags.StringSliceVar(&f.features, "features", nil, "modes of the chip, separated by commas")
+	flags.StringArrayVar(&f.libraries, "link", nil, linkUsage)
+	flags.IntVarP(&f.level, "optimize", "O", 2, "0 or 2")
+}
+
+func (f *compileFlags) options(cmd *cobra.Command) (o simtc.Options, err error) {
+	switch {
+	case f.chip == "":
+		return o, usageErrorf("%s needs --chip: one of %s", cmd.Name(), strings.Join(simtc.Chips(), ", "))
+	case f.level < 0 || f.level > 3:
+		return o, usageErrorf("-O%d is no level: use -O0 or -O2", f.level)
+	case f.level == 0:
+		o.Level = simtc.O0
+	}
+	o.Chip, o.Features = f.chip, f.features
+	o.Libraries, err = openLibraries(f.libraries)
+	return o, err
+}
+
 func buildCommand() *cobra.Command {
 	var (
-		o                          simtc.Options
+		compile                    compileFlags
 		output                     string
-		libraries                  []string
-		level                      int
+		jobs                       int
+		verify                     bool
 		assembly, relocatable, log bool
 	)
 	cmd := &cobra.Command{
@@ -25,11 +54,10 @@ func buildCommand() *cobra.Command {
 		Example: "  simtc build saxpy.ll --chip gfx900\n  simtc build saxpy.ll --chip gfx900 -S -o -",
 		Args:    cobra.ExactArgs(1),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
+			o, err := compile.options(cmd)
 			switch {
-			case o.Chip == "":
-				return usageErrorf("build needs --chip: one of %s", strings.Join(simtc.Chips(), ", "))
-			case level < 0 || level > 3:
-				return usageErrorf("-O%d is no level: use -O0 or -O2", level)
+			case err != nil:
+				return err
 			case assembly && relocatable:
 				return usageErrorf("-S and -c exclude each other")
 			case assembly:
@@ -37,29 +65,19 @@ func buildCommand() *cobra.Command {
 			case relocatable:
 				o.Format = simtc.Relocatable
 			}
-			if level == 0 {
-				o.Level = simtc.O0
-			}
-			if log {
+			if o.Jobs, o.Verify = jobs, verify; log {
 				o.Dump = os.Stderr
-			}
-			var err error
-			if o.Libraries, err = openLibraries(libraries); err != nil {
-				return err
 			}
 			return compileFile(cmd.Context(), args[0], output, o)
 		}),
 	}
+	compile.define(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&o.Chip, "chip", "", "the chip to compile for; see simtc chips")
-	flags.StringSliceVar(&o.Features, "features", nil, "modes of the chip, separated by commas")
-	flags.StringArrayVar(&libraries, "link", nil, linkUsage)
-	flags.IntVarP(&level, "optimize", "O", 2, "0 or 2")
 	flags.BoolVarP(&assembly, "assembly", "S", false, "write assembly")
 	flags.BoolVarP(&relocatable, "relocatable", "c", false, "write a relocatable code object")
 	flags.StringVarP(&output, "output", "o", "", "the file to write, or - (default: IN with another extension)")
-	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "the most threads to use (default: one for each processor)")
-	flags.BoolVar(&o.Verify, "verify", false, "check the result of every stage")
+	flags.IntVarP(&jobs, "jobs", "j", 0, "the most threads to use (default: one for each processor)")
+	flags.BoolVar(&verify, "verify", false, "check the result of every stage")
 	flags.BoolVar(&log, "dump", false, "print the result of every stage to standard error")
 	return cmd
 }

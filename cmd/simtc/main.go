@@ -53,6 +53,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		buildCommand(),
 		runCommand(),
+		explainCommand(),
 		opt.command(),
 		llc.command(),
 		chipsCommand(),

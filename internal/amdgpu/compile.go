@@ -35,7 +35,7 @@ type Options struct {
 type Observer interface {
 	// Allocating and Allocated come before and after the allocation of a bank. A function may be started again.
 	Allocating(f *ir.Func, code *mir.Func, file regalloc.File)
-	Allocated(f *ir.Func, code *mir.Func, file regalloc.File)
+	Allocated(f *ir.Func, code *mir.Func, file regalloc.File, result regalloc.Result)
 	// Assembled comes last. The program has the text of its functions.
 	Assembled(p *asm.Program)
 }
@@ -106,17 +106,17 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 	return vector, scalar
 }
 
-func (c *Compiler) assign(plan *abi.Func, file regalloc.File, stage string) regalloc.Result {
+func (c *Compiler) assign(plan *abi.Func, file regalloc.File, stage string) (result regalloc.Result) {
 	if o := c.module.Observer; o != nil {
 		o.Allocating(plan.IR, &c.code, file)
-		defer o.Allocated(plan.IR, &c.code, file)
+		defer func() { o.Allocated(plan.IR, &c.code, file, result) }()
 	}
 	if !c.module.Verify {
 		defer c.inspect(stage)
 		return c.allocator.Run(&c.code, file)
 	}
 	checker := regalloc.NewChecker(&c.code, file.Bank)
-	result := c.allocator.Run(&c.code, file)
+	result = c.allocator.Run(&c.code, file)
 	c.inspect(stage)
 	if err := checker.Check(); err != nil {
 		panic(fmt.Sprintf("after %s: %v", stage, err))

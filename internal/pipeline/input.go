@@ -12,6 +12,13 @@ func Read(name string, source []byte, o input.Options) (m *ir.Module, err error)
 	return input.Read(name, source, o)
 }
 
+// Guard does work that is no pass, and turns a panic into an error as in one.
+func Guard(name string, work func()) (err error) {
+	defer func() { err = explain(recover(), err, &pass{name: name}, "") }()
+	work()
+	return nil
+}
+
 // OpenLibrary takes stock of a library.
 func OpenLibrary(name string, source []byte) (library *link.Library, err error) {
 	defer func() { err = explain(recover(), err, &pass{name: "read"}, "") }()

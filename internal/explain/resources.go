@@ -1,0 +1,144 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/codeobject"
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
+
+func (s *subject) measureResources() {
+	r := &s.Resources
+	s.Vector, s.Scalar = s.pressure(s.vector), s.pressure(s.scalar)
+	k := s.kernel
+	if k == nil {
+		s.measureVariables()
+		return
+	}
+	r.VGPRs, r.SGPRs = k.VGPRs, codeobject.AllocatedSGPRs(s.chip, k)
+	r.SharedBytes, r.ScratchBytes, r.DynamicStack = int(k.SharedBytes), int(k.PrivateBytes), k.DynamicStack
+	r.DynamicShared = k.DynamicShared || slices.ContainsFunc(s.f.Params, func(p *ir.Value) bool { return p.Type.IsPointer() && p.Type.Space() == ir.Shared })
+	s.Occupancy = occupancyOf(s.chip, abi.Demand{
+		Threads: exec.Dim(s.Block).Count(), VGPRs: r.VGPRs, SGPRs: r.SGPRs, SharedBytes: r.SharedBytes + int(s.options.SharedBytes),
+	})
+}
+
+// measureVariables adds up what the IR declares, where there is no descriptor to ask.
+func (s *subject) measureVariables() {
+	r, m := &s.Resources, s.f.Module
+	for v := range instructions(s.f.Blocks) {
+		if v.Op == ir.OpAlloca {
+			r.ScratchBytes += allocaBytes(m, v)
+			r.DynamicStack = r.DynamicStack || v.Args[0].Op != ir.OpConst
+		}
+	}
+	if s.scalar != nil {
+		r.ScratchBytes += 4 * s.vector.slots
+	}
+	var layout exec.SharedLayout
+	for _, g := range reachedFrom(s.f) {
+		if g.Kind == ir.Variable && g.Type.Space() == ir.Shared {
+			layout.Add(m.Types.SizeOf(g.ValueType), m.AlignOf(g))
+			r.DynamicShared = r.DynamicShared || m.Types.SizeOf(g.ValueType) == 0
+		}
+	}
+	r.SharedBytes = int(layout.Size())
+}
+
+func allocaBytes(m *ir.Module, alloca *ir.Value) int {
+	if alloca.Args[0].Op != ir.OpConst {
+		return 0
+	}
+	return int(m.Types.SizeOf(alloca.AllocatedType()) * alloca.Args[0].Aux)
+}
+
+// reachedFrom returns the globals that a function names, and those that the functions among them do.
+func reachedFrom(f *ir.Func) []*ir.Global {
+	reached, seen := []*ir.Global{f.Global}, map[*ir.Global]bool{f.Global: true}
+	for i := 0; i < len(reached); i++ {
+		if reached[i].Func == nil {
+			continue
+		}
+		for v := range instructions(reached[i].Func.Blocks) {
+			for _, arg := range v.Args {
+				if g := f.GlobalOf(arg); g != nil && !seen[g] {
+					seen[g], reached = true, append(reached, g)
+				}
+			}
+		}
+	}
+	return reached
+}
+
+// occupancyOf blames the fewest resources without which there would be more waves, and gives each back as much
+// as that leaves room for.
+func occupancyOf(chip *target.Chip, d abi.Demand) *Occupancy {
+	o := &Occupancy{Waves: d.Occupancy(chip), MaxWaves: chip.Unit().MaxWaves, Limits: []Limit{}}
+	o.Next = o.Waves
+	type resource struct {
+		name   string
+		amount *int
+		least  int
+	}
+	resources := []resource{{Threads, &d.Threads, chip.WaveSize}, {SGPRs, &d.SGPRs, 0}, {Shared, &d.SharedBytes, 0}, {VGPRs, &d.VGPRs, 0}}
+	used := make([]int, len(resources))
+	for i, r := range resources {
+		used[i], *r.amount = *r.amount, min(*r.amount, r.least)
+	}
+	if d.Occupancy(chip) <= o.Waves {
+		return o
+	}
+	for i, r := range resources {
+		step := max(r.least, 1)
+		for *r.amount = used[i]; *r.amount > r.least && d.Occupancy(chip) <= o.Waves; {
+			*r.amount = (*r.amount - 1) / step * step
+		}
+		if *r.amount < used[i] {
+			o.Limits = append(o.Limits, Limit{r.name, used[i], *r.amount})
+		}
+	}
+	o.Next = d.Occupancy(chip)
+	return o
+}
+
+// mostPoints bounds the length of a profile.
+const mostPoints = 400
+
+func (s *subject) pressure(b *bank) *Pressure {
+	if b == nil || len(b.samples) == 0 {
+		return nil
+	}
+	origins := inherit(b.samples, func(at sample) (origin, bool) { return at.origin, at.closes })
+	p := &Pressure{Peak: b.samples[b.peak].live, Limit: b.limit, Location: s.locate(s.valueOf(origins[b.peak])), Live: []Live{}, Spills: b.spills}
+	run := (len(b.samples) + mostPoints - 1) / mostPoints
+	for i, at := range b.samples {
+		if i%run == 0 {
+			p.Profile = append(p.Profile, Point{Live: -1})
+		}
+		point := &p.Profile[i/run]
+		if point.Instructions++; at.live > point.Live {
+			point.Live, point.Location = at.live, s.locate(s.valueOf(origins[i]))
+		}
+	}
+	index := map[Location]int{}
+	for _, origin := range b.live {
+		v := s.valueOf(origin)
+		live := Live{Location: s.locate(v), Text: "arguments, ids and constants"}
+		if live.Location != s.Location {
+			live.Text = s.input.quote(live.Location)
+		}
+		line := live.Location.sourceLine()
+		if _, ok := index[line]; !ok {
+			index[line], p.Live = len(p.Live), append(p.Live, live)
+		}
+		p.Live[index[line]].Registers++
+	}
+	slices.SortFunc(p.Live, func(a, b Live) int {
+		return cmp.Or(b.Registers-a.Registers, a.Location.Line-b.Location.Line, cmp.Compare(a.Location.File, b.Location.File))
+	})
+	return p
+}
