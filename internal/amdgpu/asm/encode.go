@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // Code is an encoded function.
@@ -79,12 +80,15 @@ func (e *encoder) emit() {
 	e.Bytes, e.Fixups, e.branches = e.Bytes[:0], e.Fixups[:0], e.branches[:0]
 	for b, block := range e.f.Blocks {
 		e.starts[b] = position{int32(len(e.Bytes)), int32(len(e.branches))}
-		for i := range block.Insts {
+		for i := 0; i < len(block.Insts); i++ {
 			switch in := &block.Insts[i]; {
+			case in.Mods&isa.Dual != 0:
+				i++
+				e.Bytes = isa.EncodeDual(e.Bytes, e.p.Chip, in, &block.Insts[i])
 			case in.Op == isa.LoadAddress:
 				e.emitAddress(in)
 			case in.Op.Is(isa.Branch):
-				size := e.branchBytes(len(e.branches), in.Op)
+				size := e.branchBytes(e.p.Chip, len(e.branches), in.Op)
 				e.branches = append(e.branches, branch{in.Op, int32(len(e.Bytes)), in.Imm})
 				e.Bytes = append(e.Bytes, make([]byte, size)...)
 			default:
@@ -106,14 +110,14 @@ func (e *encoder) emitAddress(in *isa.Inst) {
 
 func (c *Code) isFar(branch int) bool { return c.far != nil && c.far[branch] }
 
-func (c *Code) branchBytes(branch int, op isa.Op) int32 {
+func (c *Code) branchBytes(chip *target.Chip, branch int, op isa.Op) int32 {
 	switch {
 	case !c.isFar(branch):
 		return 4
 	case op == isa.SBranch:
-		return farJumpBytes
+		return farJumpBytes(chip)
 	}
-	return 4 + farJumpBytes
+	return 4 + farJumpBytes(chip)
 }
 
 // words returns the Imm of a short branch at one offset to another.
@@ -143,7 +147,7 @@ func (e *encoder) chooseFarJumps() []bool {
 	growth := make([]int32, len(e.branches)+1) // of the code before each branch
 	for range rounds {
 		for i, b := range e.branches {
-			growth[i+1] = growth[i] + trial.branchBytes(i, b.op) - 4
+			growth[i+1] = growth[i] + trial.branchBytes(e.p.Chip, i, b.op) - 4
 		}
 		for i, b := range e.branches {
 			target := e.starts[b.target]
@@ -160,8 +164,8 @@ func (e *encoder) patchBranches() {
 			isa.Encode(room, e.p.Chip, &isa.Inst{Op: b.op, Imm: words(b.offset, target)})
 			continue
 		}
-		afterGetPC := b.offset + e.branchBytes(i, b.op) - farJumpBytes + 4
-		for _, step := range farJump(b.op, e.f.FarJump, target-afterGetPC) {
+		afterGetPC := b.offset + e.branchBytes(e.p.Chip, i, b.op) - farJumpBytes(e.p.Chip) + 4
+		for _, step := range farJump(e.p.Chip, b.op, e.f.FarJump, target-afterGetPC) {
 			room = isa.Encode(room, e.p.Chip, &step)
 		}
 	}

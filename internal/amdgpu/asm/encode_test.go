@@ -21,21 +21,23 @@ func jump(op isa.Op, block int32) isa.Inst { return isa.Inst{Op: op, Imm: block}
 func TestBranches(t *testing.T) {
 	const reach = 1<<15 - 1
 	for name, c := range map[string]struct {
+		chip   string
 		blocks []Block
 		far    []bool
 	}{
-		"just in reach forwards":      {[]Block{block(0, jump(isa.SCbranchScc0, 2)), block(reach), block(1)}, nil},
-		"just in reach backwards":     {[]Block{block(reach, jump(isa.SCbranchScc0, 0))}, nil},
-		"just out of reach forwards":  {[]Block{block(0, jump(isa.SCbranchExecz, 2)), block(reach + 1), block(1)}, []bool{true}},
-		"just out of reach backwards": {[]Block{block(reach+1, jump(isa.SCbranchVccnz, 0), jump(isa.SBranch, 0))}, []bool{true, true}},
+		"just in reach forwards":      {"gfx900", []Block{block(0, jump(isa.SCbranchScc0, 2)), block(reach), block(1)}, nil},
+		"just in reach backwards":     {"gfx1100", []Block{block(reach, jump(isa.SCbranchScc0, 0))}, nil},
+		"just out of reach forwards":  {"gfx1201", []Block{block(0, jump(isa.SCbranchExecz, 2)), block(reach + 1), block(1)}, []bool{true}},
+		"just out of reach backwards": {"gfx1201", []Block{block(reach+1, jump(isa.SCbranchVccnz, 0), jump(isa.SBranch, 0))}, []bool{true, true}},
 		"pushed out by another": {
+			"gfx900",
 			[]Block{block(0, jump(isa.SCbranchScc1, 3)), block(0, jump(isa.SBranch, 4)), block(reach - 2), block(9, jump(isa.SBranch, 3)), block(1)},
 			[]bool{true, true, false},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := &Func{Blocks: c.blocks, FarJump: isa.Off}
-			p := &Program{Chip: target.Lookup("gfx900"), Symbols: []Symbol{{Kind: Function, Func: f}}}
+			p := &Program{Chip: target.Lookup(c.chip), Symbols: []Symbol{{Kind: Function, Func: f}}}
 			if err := Encode(p, f); (err != nil) != (c.far != nil) {
 				t.Errorf("with no registers for far jumps: %v", err)
 			}

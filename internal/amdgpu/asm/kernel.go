@@ -1,5 +1,12 @@
 package asm
 
+import (
+	"math/bits"
+
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/target"
+)
+
 // Inputs is a set of the values that hardware can put in registers before a kernel starts, in the order
 // in which it does (AMDGPUUsage, "Initial Kernel Execution State").
 type Inputs uint16
@@ -20,12 +27,28 @@ const (
 	WorkitemIDZ
 )
 
+// Register returns the first scalar register of an input, given the set that a kernel asks for.
+func (set Inputs) Register(chip *target.Chip, input Inputs) isa.Operand {
+	const pairs, ids = WorkgroupIDX - DispatchPtr, WorkgroupIDX | WorkgroupIDY | WorkgroupIDZ
+	count := func(of Inputs) int { return bits.OnesCount16(uint16(set & of)) }
+	before := input - 1
+	user := 4*count(before&PrivateSegmentBuffer) + 2*count(before&pairs)
+	if input >= WorkgroupIDX && chip.Has(target.PaddedUserSGPRs) && chip.WaveSize == 32 {
+		user = 16 - count(ids)
+	}
+	if chip.Has(target.ArchitectedIDs) {
+		return isa.Operand(user)
+	}
+	return isa.Operand(user + count(before&ids))
+}
+
 // A Kernel is what the descriptor and the metadata say of an entry point. Its resources include those
 // of the functions that it calls.
 type Kernel struct {
 	Inputs Inputs
 
 	VGPRs, SGPRs           int // SGPRs does not count vcc, flat_scratch and xnack_mask
+	AGPRs                  int
 	UsesVCC                bool
 	UsesFlatScratch        bool
 	VGPRSpills, SGPRSpills int

@@ -33,8 +33,12 @@ func (w *writer) function() {
 			w.text = append(w.text, ':', '\n')
 			w.flush(nil)
 		}
-		for i := range block.Insts {
+		for i := 0; i < len(block.Insts); i++ {
 			switch in := &block.Insts[i]; {
+			case in.Mods&isa.Dual != 0:
+				i++
+				w.text = append(isa.AppendDualText(append(w.text, '\t'), w.p.Chip, in, &block.Insts[i]), '\n')
+				w.flush(in)
 			case in.Op == isa.LoadAddress:
 				w.address(in.Dst, f.References[in.Imm])
 			case !in.Op.Is(isa.Branch):
@@ -108,7 +112,7 @@ func (w *writer) address(pair isa.Operand, ref Reference) {
 
 // farJump leaves the distance to the assembler; direction has its sign.
 func (w *writer) farJump(branch *isa.Inst, pair isa.Operand, direction int32) {
-	for _, step := range farJump(branch.Op, pair, direction) {
+	for _, step := range farJump(w.p.Chip, branch.Op, pair, direction) {
 		if !step.HasLiteral() {
 			w.inst(&step, nil)
 			continue
@@ -116,6 +120,9 @@ func (w *writer) farJump(branch *isa.Inst, pair isa.Operand, direction int32) {
 		w.inst(&step, func() {
 			w.label(branch.Imm)
 			w.text = append(w.text, "-."...)
+			if GuardsScalars(w.p.Chip) { // the wait lies between s_getpc_b64 and this instruction
+				w.text = append(w.text, "+4"...)
+			}
 		})
 	}
 }

@@ -70,8 +70,10 @@ func compareWithAssembler(t *testing.T, p *asm.Program, sections ...string) (our
 
 func TestRelocatableAgreesWithAssembler(t *testing.T) {
 	const flags = 48
-	for _, chip := range amdtest.Chips() {
-		t.Run(chip.Name, func(t *testing.T) {
+	modes := []*target.Chip{amdtest.Chip("gfx942:xnack-:sramecc+"), amdtest.Chip("gfx900:xnack-"), amdtest.Chip("gfx1102:cumode")}
+	for _, chip := range append(amdtest.Chips(), modes...) {
+		t.Run(amdtest.Name(chip), func(t *testing.T) {
+			t.Parallel()
 			p := program(chip)
 			p.Symbols[1].Func = function(nil, asm.Reference{Symbol: 8}, asm.Reference{Symbol: 6, Addend: -8})
 			ours, theirs := compareWithAssembler(t, p, ".text", ".rodata", ".data", ".note")

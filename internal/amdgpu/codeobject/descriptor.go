@@ -3,6 +3,7 @@ package codeobject
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -14,6 +15,8 @@ type kernel struct {
 	chip  *target.Chip
 	name  string
 	entry int32 // the symbol of its code
+
+	codeBytes uint64
 }
 
 func (k *kernel) descriptorName() string { return k.name + ".kd" }
@@ -22,6 +25,7 @@ func (k *kernel) descriptorName() string { return k.name + ".kd" }
 const (
 	descriptorBytes = 64
 	entryOffset     = 16
+	rsrc3           = 44
 	rsrc1           = 48
 	rsrc2           = 52
 	properties      = 56
@@ -29,6 +33,7 @@ const (
 
 // A setting is a field of the descriptor.
 type setting struct {
+	exists    bool   // on the chip
 	directive string // after ".amdhsa_"; empty if the assembler computes the field
 	word      int    // the offset of its 32-bit word, or inText
 	shift     int
@@ -42,38 +47,66 @@ func (k *kernel) settings() []setting {
 	input := func(i asm.Inputs) uint32 { return bit(k.Inputs&i != 0) }
 	denormals := func(flush bool) uint32 { return 3 * bit(!flush) }
 	granules := func(n, size int) uint32 { return uint32(max(n-1, 0) / size) }
-	settings := []setting{
-		{"group_segment_fixed_size", 0, 0, k.SharedBytes},
-		{"private_segment_fixed_size", 4, 0, k.PrivateBytes},
-		{"kernarg_size", 8, 0, k.argumentBytes()},
-		{"user_sgpr_count", rsrc2, 1, k.userSGPRs()},
-		{"user_sgpr_private_segment_buffer", properties, 0, input(asm.PrivateSegmentBuffer)},
-		{"user_sgpr_dispatch_ptr", properties, 1, input(asm.DispatchPtr)},
-		{"user_sgpr_queue_ptr", properties, 2, input(asm.QueuePtr)},
-		{"user_sgpr_kernarg_segment_ptr", properties, 3, input(asm.KernargSegmentPtr)},
-		{"user_sgpr_dispatch_id", properties, 4, input(asm.DispatchID)},
-		{"user_sgpr_flat_scratch_init", properties, 5, input(asm.FlatScratchInit)},
-		{"uses_dynamic_stack", properties, 11, bit(k.DynamicStack)},
-		{"system_sgpr_private_segment_wavefront_offset", rsrc2, 0, input(asm.PrivateSegmentWaveOffset)},
-		{"system_sgpr_workgroup_id_x", rsrc2, 7, input(asm.WorkgroupIDX)},
-		{"system_sgpr_workgroup_id_y", rsrc2, 8, input(asm.WorkgroupIDY)},
-		{"system_sgpr_workgroup_id_z", rsrc2, 9, input(asm.WorkgroupIDZ)},
-		{"system_vgpr_workitem_id", rsrc2, 11, max(input(asm.WorkitemIDY), 2*input(asm.WorkitemIDZ))},
-		{"next_free_vgpr", inText, 0, uint32(k.VGPRs)},
-		{"next_free_sgpr", inText, 0, uint32(k.SGPRs)},
-		{"reserve_vcc", inText, 0, bit(k.UsesVCC)},
-		{"", rsrc1, 0, granules(k.VGPRs, 4)},
-		{"", rsrc1, 6, granules(k.allocatedSGPRs(), 8)},
+	chip := k.chip
+	architected, isRDNA := chip.Has(target.ArchitectedScratch), chip.Generation >= target.GFX10
+	vgprGranule := 4 << bit(chip.Has(target.AccRegisters) || chip.WaveSize == 32)
+	all := []setting{
+		{true, "group_segment_fixed_size", 0, 0, k.SharedBytes},
+		{true, "private_segment_fixed_size", 4, 0, k.PrivateBytes},
+		{true, "kernarg_size", 8, 0, k.argumentBytes()},
+		{true, "user_sgpr_count", rsrc2, 1, uint32(k.Inputs.Register(chip, asm.WorkgroupIDX))},
+		{!architected, "user_sgpr_private_segment_buffer", properties, 0, input(asm.PrivateSegmentBuffer)},
+		{true, "user_sgpr_dispatch_ptr", properties, 1, input(asm.DispatchPtr)},
+		{true, "user_sgpr_queue_ptr", properties, 2, input(asm.QueuePtr)},
+		{true, "user_sgpr_kernarg_segment_ptr", properties, 3, input(asm.KernargSegmentPtr)},
+		{true, "user_sgpr_dispatch_id", properties, 4, input(asm.DispatchID)},
+		{!architected, "user_sgpr_flat_scratch_init", properties, 5, input(asm.FlatScratchInit)},
+		{isRDNA, "wavefront_size32", properties, 10, bit(chip.WaveSize == 32)},
+		{true, "uses_dynamic_stack", properties, 11, bit(k.DynamicStack)},
+		{!architected, "system_sgpr_private_segment_wavefront_offset", rsrc2, 0, input(asm.PrivateSegmentWaveOffset)},
+		{architected, "enable_private_segment", rsrc2, 0, input(asm.PrivateSegmentWaveOffset) | bit(k.PrivateBytes > 0 || k.DynamicStack)},
+		{true, "system_sgpr_workgroup_id_x", rsrc2, 7, input(asm.WorkgroupIDX)},
+		{true, "system_sgpr_workgroup_id_y", rsrc2, 8, input(asm.WorkgroupIDY)},
+		{true, "system_sgpr_workgroup_id_z", rsrc2, 9, input(asm.WorkgroupIDZ)},
+		{true, "system_vgpr_workitem_id", rsrc2, 11, max(input(asm.WorkitemIDY), 2*input(asm.WorkitemIDZ))},
+		{true, "next_free_vgpr", inText, 0, uint32(k.allocatedVGPRs())},
+		{true, "next_free_sgpr", inText, 0, uint32(k.SGPRs)},
+		{chip.Has(target.AccRegisters), "accum_offset", inText, 0, uint32(k.firstAGPR())},
+		{true, "reserve_vcc", inText, 0, bit(k.UsesVCC)},
+		{chip.Generation >= target.GFX7 && !architected, "reserve_flat_scratch", inText, 0, bit(k.UsesFlatScratch)},
+		{true, "", rsrc1, 0, granules(k.allocatedVGPRs(), vgprGranule)},
+		{!isRDNA, "", rsrc1, 6, granules(k.allocatedSGPRs(), 8)},
+		{chip.Has(target.AccRegisters), "", rsrc3, 0, granules(k.firstAGPR(), 4)},
+		{true, "float_denorm_mode_32", rsrc1, 16, denormals(k.FlushFloat)},
+		{true, "float_denorm_mode_16_64", rsrc1, 18, denormals(k.FlushDoubleAndHalf)},
+		{chip.Generation < target.GFX12, "dx10_clamp", rsrc1, 21, 1},
+		{chip.Generation < target.GFX12, "ieee_mode", rsrc1, 23, 1},
+		{isRDNA, "workgroup_processor_mode", rsrc1, 29, bit(!chip.Has(target.CUMode))},
+		{isRDNA, "memory_ordered", rsrc1, 30, 1},
+		{isRDNA, "forward_progress", rsrc1, 31, 1},
+		{chip.Generation >= target.GFX11, "inst_pref_size", rsrc3, 4, k.prefetchedLines()},
 	}
-	if k.chip.Generation >= target.GFX7 {
-		settings = append(settings, setting{"reserve_flat_scratch", inText, 0, bit(k.UsesFlatScratch)})
+	return slices.DeleteFunc(all, func(s setting) bool { return !s.exists })
+}
+
+// prefetchedLines returns how much of its code is fetched before the kernel starts.
+func (k *kernel) prefetchedLines() uint32 {
+	const lineBytes = 128
+	most := uint64(63)
+	if k.chip.Generation >= target.GFX12 {
+		most = 255
 	}
-	return append(settings,
-		setting{"float_denorm_mode_32", rsrc1, 16, denormals(k.FlushFloat)},
-		setting{"float_denorm_mode_16_64", rsrc1, 18, denormals(k.FlushDoubleAndHalf)},
-		setting{"dx10_clamp", rsrc1, 21, 1},
-		setting{"ieee_mode", rsrc1, 23, 1},
-	)
+	return uint32(min(alignUp(k.codeBytes, lineBytes)/lineBytes, most))
+}
+
+// firstAGPR returns where the accumulation registers start in the file that they share with the vector registers.
+func (k *kernel) firstAGPR() int { return int(alignUp(uint32(max(k.VGPRs, 1)), 4)) }
+
+func (k *kernel) allocatedVGPRs() int {
+	if k.AGPRs == 0 {
+		return k.VGPRs
+	}
+	return k.firstAGPR() + k.AGPRs
 }
 
 // descriptor returns the descriptor without the distance to the code.
@@ -88,18 +121,13 @@ func (k *kernel) descriptor() []byte {
 	return descriptor
 }
 
-func (k *kernel) userSGPRs() (count uint32) {
-	for input := asm.PrivateSegmentBuffer; input <= asm.FlatScratchInit; input <<= 1 {
-		count += 2 * bit(k.Inputs&input != 0)
-	}
-	return count + 2*bit(k.Inputs&asm.PrivateSegmentBuffer != 0)
-}
-
 // usedSGPRs also counts the special registers. From the top of a wave's allocation they are vcc, xnack_mask
 // (gfx8 on) and flat_scratch, so each takes the room of those above it too.
 func (k *kernel) usedSGPRs() int {
 	switch {
-	case k.UsesFlatScratch && k.chip.Generation >= target.GFX8:
+	case k.chip.Generation >= target.GFX10:
+		return k.SGPRs + 2*int(bit(k.UsesVCC))
+	case k.UsesFlatScratch && k.chip.Generation >= target.GFX8, k.chip.Has(target.ArchitectedScratch):
 		return k.SGPRs + 6
 	case k.UsesFlatScratch && k.chip.Generation == target.GFX7, k.chip.Has(target.XNACK):
 		return k.SGPRs + 4
@@ -132,6 +160,8 @@ func (k *kernel) checkResources() error {
 		return fmt.Errorf("the kernel uses %d scalar registers, and %s has %d", sgprs, k.chip.Name, maxSGPRs)
 	case k.VGPRs > maxVGPRs:
 		return fmt.Errorf("the kernel uses %d vector registers, and %s has %d", k.VGPRs, k.chip.Name, maxVGPRs)
+	case k.AGPRs > k.chip.Unit().MaxVGPRs-maxVGPRs:
+		return fmt.Errorf("the kernel uses %d accumulation registers, and %s has %d", k.AGPRs, k.chip.Name, k.chip.Unit().MaxVGPRs-maxVGPRs)
 	case int(k.SharedBytes) > k.chip.SharedBytes:
 		return fmt.Errorf("the kernel uses %d bytes of shared memory, and %s has %d", k.SharedBytes, k.chip.Name, k.chip.SharedBytes)
 	}

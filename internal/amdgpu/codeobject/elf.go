@@ -103,10 +103,23 @@ func (f *file) image(chip *target.Chip, kind elf.Type, segments []elf.Prog64) []
 	return appendRecords(image, headers)
 }
 
-// headerFlags names the processor, and says that the code runs with XNACK and SRAM ECC on or off.
+// The settings of XNACK and SRAM ECC that code can be for, numbered as the header's flags are.
+const (
+	modeUnsupported = iota
+	modeAny
+	modeOff
+	modeOn
+)
+
+func modeOf(chip *target.Chip, mode target.Features) uint32 {
+	if chip.Fixed&mode != 0 {
+		return modeOff + bit(chip.Has(mode))
+	}
+	return modeUnsupported + bit(chip.Has(mode))
+}
+
 func headerFlags(chip *target.Chip) uint32 {
-	const anyXNACK, anySRAMECC = 0x100, 0x400
-	return uint32(chip.Machine) | anyXNACK*bit(chip.Has(target.XNACK)) | anySRAMECC*bit(chip.Has(target.SRAMECC))
+	return uint32(chip.Machine) | modeOf(chip, target.XNACK)<<8 | modeOf(chip, target.SRAMECC)<<10
 }
 
 func newStringTable(name string, flags elf.SectionFlag) *section {

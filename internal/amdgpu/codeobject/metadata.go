@@ -26,7 +26,15 @@ func when(condition bool, value any) any {
 }
 
 func targetID(chip *target.Chip) string {
-	return target.AMD.Triple() + "--" + cmp.Or(chip.Processor, chip.Name)
+	id := target.AMD.Triple() + "--" + cmp.Or(chip.Processor, chip.Name)
+	suffixes := [...]string{modeOff: "-", modeOn: "+"}
+	if suffix := suffixes[modeOf(chip, target.SRAMECC)]; suffix != "" {
+		id += ":sramecc" + suffix
+	}
+	if suffix := suffixes[modeOf(chip, target.XNACK)]; suffix != "" {
+		id += ":xnack" + suffix
+	}
+	return id
 }
 
 func (o *object) metadata() mapping {
@@ -45,6 +53,7 @@ func (k *kernel) metadata() mapping {
 	const defaultWorkgroupSize = 1024
 	args, size := k.arguments(), k.WorkgroupSize
 	return mapping{
+		{".agpr_count", when(k.chip.Has(target.AccRegisters), uint32(k.AGPRs))},
 		{".args", when(len(args) > 0, args)},
 		{".group_segment_fixed_size", k.SharedBytes},
 		{".kernarg_segment_align", k.argumentAlign()},
@@ -58,9 +67,10 @@ func (k *kernel) metadata() mapping {
 		{".symbol", k.descriptorName()},
 		{".uniform_work_group_size", when(k.UniformGroups, uint32(1))},
 		{".uses_dynamic_stack", k.DynamicStack},
-		{".vgpr_count", uint32(k.VGPRs)},
+		{".vgpr_count", uint32(k.allocatedVGPRs())},
 		{".vgpr_spill_count", uint32(k.VGPRSpills)},
 		{".wavefront_size", uint32(k.chip.WaveSize)},
+		{".workgroup_processor_mode", when(k.chip.Generation >= target.GFX10, bit(!k.chip.Has(target.CUMode)))},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // A sectionID names one of the sections that symbols are defined in.
@@ -84,6 +85,9 @@ func layOut(p *asm.Program) (*object, error) {
 			}
 		}
 	}
+	if code, end := &o.sections[text], paddingOf(o.Chip); code.size > 0 && end.bytes > 0 {
+		code.size, code.align = alignUp(code.size, end.align)+end.bytes, max(code.align, end.align)
+	}
 	for _, r := range o.relocations {
 		s := &o.symbols[r.Symbol]
 		if s.Kind == 0 {
@@ -130,7 +134,7 @@ func (o *object) addFunction(i int) error {
 		return nil
 	}
 
-	k := &kernel{Kernel: s.Func.Kernel, chip: o.Chip, name: s.Name, entry: int32(i)}
+	k := &kernel{Kernel: s.Func.Kernel, chip: o.Chip, name: s.Name, entry: int32(i), codeBytes: s.Size}
 	descriptor := symbol{section: rodata, kernel: k, Symbol: asm.Symbol{
 		Name: k.descriptorName(), Kind: asm.ReadOnlyData, Binding: s.Binding, Visibility: s.Visibility,
 		Size: descriptorBytes, Align: descriptorBytes, Data: k.descriptor(),
@@ -187,8 +191,12 @@ func (o *object) usedSections(ids ...sectionID) (used []*section) {
 
 // copyContents puts the code and the data into the image of a file whose sections are placed.
 func (o *object) copyContents(image []byte) {
-	nop := binary.LittleEndian.Uint32(isa.Encode(nil, o.Chip, &isa.Inst{Op: isa.SNop}))
 	codeEnd := o.sections[text].offset
+	fill := func(op isa.Op, end uint64) {
+		for word := o.word(op); codeEnd < end; codeEnd += 4 {
+			binary.LittleEndian.PutUint32(image[codeEnd:], word)
+		}
+	}
 	for i := range o.symbols {
 		s := &o.symbols[i]
 		if s.section == undefined || s.section == bss {
@@ -197,12 +205,35 @@ func (o *object) copyContents(image []byte) {
 		start := o.sections[s.section].offset + s.offset
 		copy(image[start:start+s.Size], s.Data)
 		if s.section == text {
-			for ; codeEnd < start; codeEnd += 4 {
-				binary.LittleEndian.PutUint32(image[codeEnd:], nop)
-			}
+			fill(isa.SNop, start)
 			codeEnd += s.Size
 		}
 	}
+	fill(paddingOf(o.Chip).op, o.sections[text].offset+o.sections[text].size)
+}
+
+// A padding follows the code on the chips that fetch instructions ahead, which must not run off the mapping.
+type padding struct {
+	op           isa.Op
+	align, bytes uint64
+}
+
+// paddingOf returns three cache lines on RDNA (the manuals, at S_CODE_END), and on CDNA the 16 that LLVM's code has.
+func paddingOf(chip *target.Chip) padding {
+	switch {
+	case chip.Generation >= target.GFX11:
+		return padding{isa.SCodeEnd, 128, 3 * 128}
+	case chip.Generation == target.GFX10:
+		return padding{isa.SCodeEnd, 64, 3 * 64}
+	case chip.Has(target.AccRegisters):
+		return padding{isa.SNop, 64, 16 * 64}
+	}
+	return padding{op: isa.SNop}
+}
+
+func (o *object) word(op isa.Op) uint32 {
+	var code [4]byte
+	return binary.LittleEndian.Uint32(isa.Encode(code[:0], o.Chip, &isa.Inst{Op: op}))
 }
 
 func alignUp[T uint32 | uint64](n, align T) T { return (n + align - 1) / align * align }

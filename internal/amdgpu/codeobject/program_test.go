@@ -21,8 +21,8 @@ func function(kernel *asm.Kernel, refs ...asm.Reference) *asm.Func {
 	}}
 }
 
-func fullKernel() *asm.Kernel {
-	return &asm.Kernel{
+func fullKernel(chip *target.Chip) *asm.Kernel {
+	k := &asm.Kernel{
 		Inputs: asm.WorkitemIDZ<<1 - 1, VGPRs: 33, SGPRs: 35, UsesVCC: true, UsesFlatScratch: true, VGPRSpills: 2, SGPRSpills: 3,
 		SharedBytes: 4096, DynamicShared: true, PrivateBytes: 48, DynamicStack: true, FlushFloat: true,
 		HiddenArgs: true, Services: asm.HostcallBuffer, MaxWorkgroupSize: 256, WorkgroupSize: [3]uint32{64, 2, 2}, UniformGroups: true,
@@ -32,6 +32,13 @@ func fullKernel() *asm.Kernel {
 			{Name: "n", Offset: 12, Size: 2, Align: 2},
 		},
 	}
+	if chip.Has(target.ArchitectedScratch) {
+		k.Inputs &^= asm.PrivateSegmentBuffer | asm.FlatScratchInit
+	}
+	if chip.Has(target.AccRegisters) {
+		k.AGPRs = 21
+	}
+	return k
 }
 
 // program has each kind of symbol and of reference, and no undefined one.
@@ -40,7 +47,7 @@ func program(chip *target.Chip) *asm.Program {
 	return &asm.Program{Chip: chip, Symbols: []asm.Symbol{
 		{Name: "omitted"},
 		helper: {Name: "helper", Kind: asm.Function, Func: function(nil, asm.Reference{Symbol: zeros, Addend: -8})},
-		{Name: "full", Kind: asm.Function, Binding: asm.Global, Func: function(fullKernel(),
+		{Name: "full", Kind: asm.Function, Binding: asm.Global, Func: function(fullKernel(chip),
 			asm.Reference{Symbol: helper}, asm.Reference{Symbol: table, Addend: 3}, asm.Reference{Symbol: pointers},
 			asm.Reference{Symbol: counter}, asm.Reference{Symbol: counter, Addend: 1000})},
 		{Name: "bare", Kind: asm.Function, Binding: asm.Weak, Visibility: asm.Protected,

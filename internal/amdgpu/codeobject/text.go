@@ -26,6 +26,10 @@ func Text(p *asm.Program) ([]byte, error) {
 	for i := range o.symbols {
 		w.symbol(i)
 	}
+	if end := paddingOf(o.Chip); o.sections[text].size > 0 && end.bytes > 0 {
+		w.line(".text\n\t.p2alignl %d, %#x", bits.TrailingZeros64(end.align), o.word(end.op))
+		w.line(".fill %d, 4, %#x", end.bytes/4, o.word(end.op))
+	}
 	w.line(".amdgpu_metadata\n---")
 	w.out = append(appendYAML(w.out, o.metadata(), ""), "...\n"...)
 	w.line(".end_amdgpu_metadata")

@@ -71,7 +71,7 @@ func verifyOperands(chip *target.Chip, in *Inst, l *layout) error {
 
 func (in *Inst) hasRoomForLiteral(chip *target.Chip, l *layout) bool {
 	switch {
-	case in.Mods&extensions != 0, in.Op == VDot2cF32F16:
+	case in.Mods&extensions != 0, in.Op == VDot2cF32F16, in.Op == VPkFmacF16:
 		return false
 	case in.Literal > math.MaxUint16 && chip.Generation >= target.GFX11 && in.hasShortLiteral():
 		return false

@@ -141,7 +141,7 @@ func (c SDWAControl) verify(in *Inst) error {
 		return errors.New("there is no such selection")
 	case c.Signed[0] && info.takesFloatMods(0), c.Signed[1] && info.takesFloatMods(1):
 		return errors.New("a floating-point source cannot be sign-extended")
-	case in.Op.Is(Accumulates) && c.Dst != Dword, in.Op.Is(PicksByte) && (c.Dst != Dword || c.Unused != Pad):
+	case in.Op.Is(Accumulates) && c.Dst != Dword, in.Op.Is(PicksByte) && (c.Dst != Dword || c.Unused != Pad || c.Signed[0]):
 		return errors.New("its result is a whole register")
 	}
 	return nil

@@ -5,7 +5,8 @@ import "github.com/simtc/simtc/internal/amdgpu/isa"
 // A clause is a run of scalar memory instructions, or of vector memory ones. After a page fault (XNACK)
 // the hardware may run it again, when some of it has already had its effect. That is safe as long as a
 // clause of several instructions writes none of the registers that it reads, and no store in it follows
-// a load. Any other instruction, such as s_nop, ends a clause.
+// a load. Any other instruction, such as s_nop, ends a clause. The Vega manual has the rule for scalar
+// memory ("Scalar Memory Addressing"); LLVM's code keeps to it for vector memory too.
 type clause struct {
 	kind          clauseKind
 	reads, writes registerSet
@@ -31,7 +32,7 @@ func (w *Inserter) joinClause(in *isa.Inst) (safe bool) {
 		c.end()
 		return true
 	}
-	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(w.chip, &w.writes)
+	reads, writes := in.Reads(w.chip, &w.reads), in.Writes(w.chip, &w.writes[0])
 	continues := c.kind == kind
 	if continues {
 		storesAfterLoad := in.Op.Is(isa.Store|isa.Atomic) && c.writes != registerSet{}
@@ -47,7 +48,7 @@ func (w *Inserter) joinClause(in *isa.Inst) (safe bool) {
 	return !continues
 }
 
-type registerSet [isa.NumOperands / 64]uint64
+type registerSet [isa.EndOfAGPRs / 64]uint64
 
 func (s *registerSet) add(ranges []isa.Range) {
 	for _, r := range ranges {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
-	"github.com/simtc/simtc/internal/target"
 )
 
 type blockState struct {
@@ -20,21 +19,15 @@ type edit struct {
 	refreshVCCZ bool
 }
 
-func (e edit) apply(code []isa.Inst, chip *target.Chip) []isa.Inst {
-	code = e.waits.Append(code, chip)
-	if e.refreshVCCZ {
-		code = append(code, isa.Inst{Op: isa.SMovB64, Dst: isa.VCC, Src: [4]isa.Operand{isa.VCC}})
-	}
-	return code
-}
-
 // findWaits settles the edits of every block. More that is pending on entry can mean less on exit, for
 // it causes waits; so entry states only ever grow, which bounds the number of sweeps.
 func (w *Inserter) findWaits() {
 	w.blocks, w.pending, w.edits = resize(w.blocks, len(w.f.Blocks)), w.pending[:0], w.edits[:0]
 	w.board = scoreboard{limits: isa.CounterLimits(w.chip), holds: w.board.holds}
 	if w.f.Kernel == nil && len(w.blocks) > 0 {
-		w.blocks[0].flags = outstanding<<isa.NumCounters - 1 // the caller's operations
+		for c, limit := range w.board.limits { // the caller's operations
+			w.blocks[0].flags |= outstanding * flags(min(limit, 1)) << c
+		}
 	}
 	w.settled = resize(w.settled, len(w.blocks))
 	for b := w.nextUnsettled(0); b >= 0; b = w.nextUnsettled(b + 1) {
@@ -56,13 +49,16 @@ func (w *Inserter) visit(b int) {
 	w.board.enter(state.flags, state.pending)
 	requested := noWaits
 	if b == 0 && w.f.Kernel == nil {
-		requested = isa.Waits{} // by convention a callee waits, and its caller does not
+		requested = allButStores // by convention a callee waits, and its caller does not
 	}
 	for i := range insts {
 		in := &insts[i]
 		if isRequest(in) {
 			requested = strongest(requested, w.requested(in))
 			continue
+		}
+		if in.Mods&isa.Dual != 0 { // nothing can come between the two
+			requested = w.registerNeeds(&insts[i+1], requested)
 		}
 		e := edit{int32(i), w.needs(in, requested), w.testsStaleVCCZ(in)}
 		if e.waits != noWaits || e.refreshVCCZ {

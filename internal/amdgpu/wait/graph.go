@@ -21,6 +21,8 @@ type node struct {
 type edge struct {
 	from, next int32
 	skipped    int32 // how many instructions at the end of the block do not run on this edge
+
+	probe, passed int32 // the last search to take it, and the fewest wait states with which it did
 }
 
 func (g *graph) build(f *asm.Func) {
@@ -47,7 +49,7 @@ func isEmpty(block asm.Block) bool {
 }
 
 func (g *graph) addEdge(from, to, skipped int) {
-	g.edges = append(g.edges, edge{int32(from), g.nodes[to].firstEdge, int32(skipped)})
+	g.edges = append(g.edges, edge{from: int32(from), next: g.nodes[to].firstEdge, skipped: int32(skipped)})
 	g.nodes[to].firstEdge = int32(len(g.edges) - 1)
 }
 

@@ -9,7 +9,7 @@ type scoreboard struct {
 	issued   stamps // the last operation to issue
 	finished stamps // the last operation known to have finished, with all before it
 	lastHeld stamps // the last operation that holds a register
-	holder   [isa.NumOperands]stamps
+	holder   [isa.EndOfAGPRs]stamps
 	holds    []hold // all since the start of the block
 	flags    flags
 }
@@ -38,7 +38,10 @@ type pendingRegister struct {
 	later    uint8 // at least this many operations of the counter have issued since
 }
 
-var noWaits = isa.NoWaits()
+var (
+	noWaits      = isa.Waits{isa.NoWait, isa.NoWait, isa.NoWait, isa.NoWait, isa.NoWait}
+	allButStores = isa.Waits{isa.StoreCount: isa.NoWait}
+)
 
 func strongest(a, b isa.Waits) isa.Waits {
 	for c := range a {

@@ -5,7 +5,6 @@ import (
 	"debug/elf"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,8 +28,8 @@ func TestCases(t *testing.T) {
 		for _, c := range strings.Split(string(text), "== ")[1:] {
 			title, body, _ := strings.Cut(strings.TrimSpace(c), "\n")
 			t.Run(title, func(t *testing.T) {
-				words, chips := strings.Fields(title), amdtest.Chips()
-				chip := chips[slices.IndexFunc(chips, func(c *target.Chip) bool { return c.Name == words[0] })]
+				words := strings.Fields(title)
+				chip := amdtest.Chip(words[0])
 				f, want := parse(t, chip, body)
 				if words[1] == "kernel:" {
 					f.Kernel = &asm.Kernel{}
@@ -68,10 +67,14 @@ func parse(t *testing.T, chip *target.Chip, body string) (before, after *asm.Fun
 		if err != nil {
 			t.Fatal(err)
 		}
+		insts := []isa.Inst{in}
+		if in.Mods&isa.Dual != 0 {
+			insts = append(insts, decoder.DecodeSecond(code))
+		}
 		code = code[size:]
 		for unless, f := range map[byte]*asm.Func{'+': before, '-': after} {
 			if last := &f.Blocks[len(f.Blocks)-1]; line[0] != unless {
-				last.Insts = append(last.Insts, in)
+				last.Insts = append(last.Insts, insts...)
 			}
 		}
 	}
@@ -84,6 +87,9 @@ func listing(chip *target.Chip, f *asm.Func) string {
 		text = append(text, "block:\n"...)
 		for i := range block.Insts {
 			text = append(isa.AppendText(append(text, '\t'), chip, &block.Insts[i]), '\n')
+			if block.Insts[i].Mods&isa.Dual != 0 {
+				text = append(text, "::"...)
+			}
 		}
 	}
 	return string(text)
