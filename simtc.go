@@ -10,6 +10,7 @@ package simtc
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/input"
@@ -91,8 +92,26 @@ type Bug = pipeline.Bug
 func Chips() []string { return target.Names() }
 
 // Compile compiles a module of LLVM IR, in text or bitcode. It keeps no hold on the source.
+//
+// It returns as soon as the context is done, unless Dump is set. The pass that is running then ends in the background.
 func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
-	return compile(ctx, o, o.reader(source))
+	if ctx.Done() == nil || o.Dump != nil {
+		return compile(ctx, o, o.reader(source))
+	}
+	source, o.Features, o.Libraries = slices.Clone(source), slices.Clone(o.Features), slices.Clone(o.Libraries)
+	var program *Program
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		program, err = compile(ctx, o, o.reader(source))
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return program, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // CompileKernel compiles a kernel that was built in Go, or returns the first mistake that was made in building it.

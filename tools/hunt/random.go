@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,9 @@ import (
 	"github.com/simtc/simtc/internal/hunt"
 	"github.com/simtc/simtc/internal/hunt/randkernel"
 )
+
+// patience is how long one kernel may take. A pass that never ends cannot be stopped, so the hunt ends with its stack.
+const patience = time.Minute
 
 type randomHunt struct {
 	*selection
@@ -61,8 +65,12 @@ func (h *randomHunt) run(ctx context.Context) error {
 func (h *randomHunt) try(ctx context.Context, seed uint64) error {
 	chip := h.chips[seed%uint64(len(h.chips))]
 	program := randkernel.New(seed, chip)
+	watchdog := time.AfterFunc(patience, func() {
+		debug.SetTraceback("all")
+		panic(fmt.Sprintf("seed %d on %s hangs", seed, chip.Name))
+	})
 	failure, i := hunt.Check(ctx, program.Text(), chip, h.compilers...)
-	if failure == nil {
+	if watchdog.Stop(); failure == nil {
 		return nil
 	}
 	name := fmt.Sprintf("%d-%s-%s", seed, chip.Name, h.compilerNames[i])

@@ -36,10 +36,17 @@ func (g *generator) branch(condition *variable, yes, no *block) {
 
 // condition returns one on which the lanes often differ, unless it is to be uniform.
 func (g *generator) condition() *variable {
-	if g.chance(50) {
+	if g.chance(35) {
 		return g.value(i1)
 	}
-	return g.compute(i1, fmt.Sprintf("$r.a = and i32 $0, %d; $r = icmp %s i32 $r.a, 0", pick(g, []int{1, 2, 3, 4, 6, 32, 64}), pick(g, []string{"eq", "ne"})), g.value(i32))
+	salt := &variable{typ: i32, initial: "%tid"}
+	if g.onlyUniform || g.chance(25) {
+		salt = g.value(i32)
+	}
+	if len(g.loops) > 0 && g.chance(60) { // it changes from one iteration to the next
+		salt = g.compute(i32, "$r = add i32 $0, $1", salt, g.convert(pick(g, g.loops).counter, i32))
+	}
+	return g.compute(i1, g.vary("$r.a = mul i32 $0, 3; $r.b = xor i32 $r.a, $1; $r.c = and i32 $r.b, {1|2|3|4|5|6|64}; $r = icmp {eq|ne} i32 $r.c, 0"), g.operand(i32), salt)
 }
 
 // within makes a construct that is uniform or not, with an exit at its end.

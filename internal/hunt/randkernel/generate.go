@@ -197,6 +197,9 @@ func (g *generator) find(suits func(*variable) bool) *variable {
 	if len(found) == 0 {
 		return nil
 	}
+	if divergent := slices.DeleteFunc(slices.Clone(found), g.isUniform); len(divergent) > 0 && g.chance(60) {
+		found = divergent
+	}
 	if g.chance(50) {
 		found = found[max(0, len(found)-2):]
 	}

@@ -87,7 +87,7 @@ func (g *generator) address(p typ, base string, size, limit int) (text string, a
 	steps := limit / 2 / align
 	offset := g.IntN((limit/2-size+align)/align) * align
 	gep := fmt.Sprintf("getelementptr %s[%d x i8], %v", g.vary("{|inbounds }"), align, p)
-	switch g.IntN(5) {
+	switch g.IntN(4) {
 	case 0:
 		return fmt.Sprintf("$r.i = and i32 $1, %d; $r.q = %s %s, i32 $r.i; $r.p = getelementptr i8, %v $r.q, i32 %d", steps-1, gep, base, p, offset), align
 	case 1:
