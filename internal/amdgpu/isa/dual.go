@@ -22,11 +22,13 @@ func dualOpcode(op Op) uint32 { return uint32(slices.Index(dualOps[:], op)) }
 
 // CanBeDual reports whether an instruction can be a part of some pair, and whether it can be the first.
 func CanBeDual(chip *target.Chip, in *Inst) (can, first bool) {
-	if !in.Op.Is(Pairs) || in.Mods&^Dual != 0 || !chip.Has(target.DualIssue) || chip.WaveSize != 32 ||
-		!fitsShort(chip, in) && in.Op != VFmamkF32 {
+	if !in.Op.Is(Pairs) || in.Mods&^Dual != 0 || !chip.Has(target.DualIssue) || chip.WaveSize != 32 {
 		return false, false
 	}
-	return true, dualOpcode(in.Op) < numFirstOps
+	if in.Op == VCndmaskB32 && in.Src[2] != VCC || in.Op != VMovB32 && in.Op != VFmamkF32 && !in.Src[1].IsVGPR() {
+		return false, false
+	}
+	return true, !slices.Contains(dualOps[numFirstOps:], in.Op)
 }
 
 // FitTogether reports whether the registers of two instructions that CanBeDual allow them to be a pair.
@@ -43,6 +45,9 @@ func FitTogether(chip *target.Chip, x, y *Inst) bool {
 		if a[i].IsVGPR() && b[i].IsVGPR() && a[i]%banks == b[i]%banks {
 			return false
 		}
+	}
+	if x.Src[0].IsVGPR() && y.Src[0].IsVGPR() && x.Literal == y.Literal {
+		return true // at most vcc and a literal
 	}
 	if x.HasLiteral() && y.HasLiteral() && x.Literal != y.Literal {
 		return false

@@ -111,21 +111,25 @@ type Slot struct {
 
 // Width returns the number of registers in the operand on a chip.
 func (s Slot) Width(chip *target.Chip) uint8 {
-	switch s.Type {
-	case Mask:
-		return uint8(chip.MaskDwords())
-	case Factor, Sums, HalfSums:
-		// gfx11 repeats a factor in every 16 lanes, and gives a 16-bit sum a whole register.
-		n := s.Dwords
-		if chip.Generation >= target.GFX12 && s.Type != Sums {
-			n /= 2
-		}
-		if chip.WaveSize == 64 && (chip.Generation >= target.GFX12 || s.Type != Factor) {
-			n /= 2
-		}
-		return max(n, 1)
+	if s.Type-Mask > HalfSums-Mask {
+		return s.Dwords
 	}
-	return s.Dwords
+	return s.variableWidth(chip)
+}
+
+func (s Slot) variableWidth(chip *target.Chip) uint8 {
+	if s.Type == Mask {
+		return uint8(chip.MaskDwords())
+	}
+	// gfx11 repeats a factor in every 16 lanes, and gives a 16-bit sum a whole register.
+	n := s.Dwords
+	if chip.Generation >= target.GFX12 && s.Type != Sums {
+		n /= 2
+	}
+	if chip.WaveSize == 64 && (chip.Generation >= target.GFX12 || s.Type != Factor) {
+		n /= 2
+	}
+	return max(n, 1)
 }
 
 // A Type says how an instruction reads an operand, and so what a constant there means.
@@ -138,8 +142,8 @@ const (
 	I32
 	I64
 	PackedI16
-	Mask     // a bit for each lane
 	Tuple    // three registers or more, or a matrix of mfma
+	Mask     // a bit for each lane
 	Factor   // A or B of wmma
 	Sums     // C or D of wmma
 	HalfSums // likewise, with 16-bit elements

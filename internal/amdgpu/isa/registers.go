@@ -47,11 +47,15 @@ func (in *Inst) Result(chip *target.Chip) Range { return Range{in.Dst, in.Op.Inf
 func (in *Inst) Reads(chip *target.Chip, buf *Ranges) []Range {
 	info, ranges, mask := in.Op.Info(), buf[:0], uint8(chip.MaskDwords())
 	for i, src := range in.Src[:info.NumSrc] {
-		if src.IsRegister() && info.Src[i].Type != NoType {
+		switch slot := &info.Src[i]; {
+		case !src.IsRegister() || slot.Type == NoType:
+		case info.Format < GLOBAL: // no width depends on the addressing mode
+			ranges = append(ranges, Range{src, slot.Width(chip)})
+		default:
 			ranges = append(ranges, in.Source(chip, i))
 		}
 	}
-	if in.KeepsDst() {
+	if (info.Traits&Accumulates != 0 || in.Mods != 0) && in.KeepsDst() {
 		ranges = append(ranges, in.Result(chip))
 	}
 	if info.Traits&ReadsVCC != 0 {
@@ -74,10 +78,13 @@ func (in *Inst) Reads(chip *target.Chip, buf *Ranges) []Range {
 func (in *Inst) Writes(chip *target.Chip, buf *Ranges) []Range {
 	info, ranges := in.Op.Info(), buf[:0]
 	if info.Dst.Type != NoType && in.Dst.IsRegister() {
-		ranges = append(ranges, in.Result(chip))
+		ranges = append(ranges, Range{in.Dst, info.Dst.Width(chip)})
 	}
 	if info.Carry.Type != NoType && in.Carry != Null {
 		ranges = append(ranges, Range{in.Carry, info.Carry.Width(chip)})
+	}
+	if info.Traits&(Accumulates|WritesM0|WritesExec|WritesSCC) == 0 {
+		return ranges
 	}
 	if in.Op.Swaps() {
 		ranges = append(ranges, Range{in.Src[0], 1})

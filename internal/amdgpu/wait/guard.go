@@ -235,7 +235,3 @@ func (g *guard) ageTrans(in *isa.Inst) {
 		g.trans = [2]transResult{{in.Result(g.chip), unsafeFor}, g.trans[0]}
 	}
 }
-
-func overlapsAny(r isa.Range, ranges []isa.Range) bool {
-	return slices.ContainsFunc(ranges, r.Overlaps)
-}

@@ -9,14 +9,23 @@ import (
 
 // This file says whether the two instructions of a hazard meet in a register.
 
+func overlapsAny(r isa.Range, ranges []isa.Range) bool {
+	for _, s := range ranges {
+		if r.Overlaps(s) {
+			return true
+		}
+	}
+	return false
+}
+
 func reads(chip *target.Chip, in *isa.Inst, registers isa.Range) bool {
 	var buf isa.Ranges
-	return slices.ContainsFunc(in.Reads(chip, &buf), registers.Overlaps)
+	return overlapsAny(registers, in.Reads(chip, &buf))
 }
 
 func writes(chip *target.Chip, in *isa.Inst, registers isa.Range) bool {
 	var buf isa.Ranges
-	return slices.ContainsFunc(in.Writes(chip, &buf), registers.Overlaps)
+	return overlapsAny(registers, in.Writes(chip, &buf))
 }
 
 // feeds reports whether an instruction writes a register of those classes which the second reads.

@@ -1,6 +1,9 @@
 package wait
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -15,52 +18,70 @@ const pairWindow = 10
 //	v_exp_f32 v3, v1         =>     v_exp_f32 v3, v1
 //	v_mov_b32 v2, v7
 func pair(chip *target.Chip, insts []isa.Inst) {
-	var single uint32 // bit n: the instruction n+1 before this one could still be paired
-	for i := range insts {
-		y := &insts[i]
-		if can, _ := isa.CanBeDual(chip, y); !can || y.Mods != 0 || i > 0 && insts[i-1].Mods&isa.Dual != 0 {
-			single <<= 1
+	// single has bit n set if the instruction n+1 before this one could still be paired, by the parity of its result.
+	var single [2]uint32
+	for i := 0; i < len(insts); i++ {
+		in, moved := &insts[i], -1
+		if in.Mods&isa.Dual != 0 {
+			i, single = i+1, [2]uint32{}
 			continue
 		}
-		single &= 1<<pairWindow - 1
-		back := 0
-		for ; single>>back != 0; back++ {
-			x := &insts[i-1-back]
-			if single>>back&1 != 0 && join(chip, insts[i-1-back:i+1]) {
-				break
-			}
-			if !canPass(chip, y, x) {
-				back = pairWindow - 1
+		var own [2]uint32
+		if in.Op.Is(isa.Pairs) {
+			if can, _ := isa.CanBeDual(chip, in); can {
+				own[in.Dst&1] = 1
+				moved = moveUp(chip, insts[:i+1], single[^in.Dst&1]&(1<<pairWindow-1))
 			}
 		}
-		if single>>back == 0 {
-			single = single<<1 | 1
-		} else { // the instructions between the two have moved down by one
-			single = single>>(back+1)<<(back+2) | single&(1<<back-1)
+		for parity, s := range single {
+			if single[parity] = s<<1 | own[parity]; moved >= 0 { // those that it passed have moved down by one
+				single[parity] = s>>(moved+1)<<(moved+2) | s&(1<<moved-1)
+			}
 		}
 	}
 }
 
-// join pairs the first and the last of some instructions, if they fit.
-func join(chip *target.Chip, insts []isa.Inst) bool {
+// moveUp pairs the last instruction with the nearest of some candidates that fits. It returns how many
+// instructions it passed, or -1.
+func moveUp(chip *target.Chip, insts []isa.Inst, candidates uint32) int {
 	last := len(insts) - 1
-	if (insts[0].Dst^insts[last].Dst)&1 == 0 {
-		return false
-	}
-	x, y := insts[0], insts[last]
-	if !isa.FitTogether(chip, &x, &y) && !(commute(&y) && isa.FitTogether(chip, &x, &y)) || reads(chip, &y, x.Result(chip)) {
-		return false
-	}
-	if _, first := isa.CanBeDual(chip, &x); !first {
-		if _, first = isa.CanBeDual(chip, &y); !first || reads(chip, &x, y.Result(chip)) {
-			return false
+	for ; candidates != 0; candidates &= candidates - 1 {
+		passed := bits.TrailingZeros32(candidates)
+		at := last - 1 - passed
+		x, y := insts[at], insts[last]
+		if feedsPart(&x, &y) {
+			return -1
 		}
-		x, y = y, x
+		if !fit(chip, &x, &y) {
+			continue
+		}
+		if !canPass(chip, &insts[last], insts[at+1:last]) {
+			return -1
+		}
+		copy(insts[at+2:], insts[at+1:last])
+		x.Mods = isa.Dual
+		insts[at], insts[at+1] = x, y
+		return passed
 	}
-	copy(insts[2:], insts[1:last])
-	x.Mods = isa.Dual
-	insts[0], insts[1] = x, y
-	return true
+	return -1
+}
+
+// feedsPart reports whether one instruction that can be paired reads the result of another of the other parity.
+func feedsPart(first, second *isa.Inst) bool {
+	return slices.Contains(second.Src[:second.Op.Info().NumSrc], first.Dst)
+}
+
+// fit reports whether two independent instructions can be a pair, and if need be commutes the second or exchanges them.
+func fit(chip *target.Chip, x, y *isa.Inst) bool {
+	if fits := isa.FitTogether(chip, x, y) || commute(y) && isa.FitTogether(chip, x, y); !fits {
+		return false
+	}
+	if _, first := isa.CanBeDual(chip, x); first {
+		return true
+	}
+	*x, *y = *y, *x
+	_, first := isa.CanBeDual(chip, x)
+	return first && !feedsPart(x, y)
 }
 
 // commute exchanges two vector sources, which puts them in other banks.
@@ -73,17 +94,22 @@ func commute(in *isa.Inst) bool {
 	return true
 }
 
-// canPass reports whether an instruction that can be paired may move up over another.
-func canPass(chip *target.Chip, in, other *isa.Inst) bool {
-	switch info := other.Op.Info(); {
-	case info.Traits&(isa.Call|isa.Indexed) != 0, info.Format == isa.SOPP, info.Format == isa.SOPK && info.Dst.Type == isa.NoType:
-		return false // it may change a mode
-	case reads(chip, other, isa.Range{First: in.Dst, Count: 1}):
-		return false
-	}
-	var buf isa.Ranges
-	for _, r := range other.Writes(chip, &buf) {
-		if r.Overlaps(isa.Range{First: in.Dst, Count: 1}) || reads(chip, in, r) {
+// canPass reports whether an instruction that can be paired may move up over others.
+func canPass(chip *target.Chip, in *isa.Inst, others []isa.Inst) bool {
+	var own, buf isa.Ranges
+	sources, result := in.Reads(chip, &own), isa.Range{First: in.Dst, Count: 1}
+	for i := len(others) - 1; i >= 0; i-- {
+		other := &others[i]
+		info := other.Op.Info()
+		if info.Traits&(isa.Call|isa.Indexed) != 0 || info.Format == isa.SOPP || info.Format == isa.SOPK && info.Dst.Type == isa.NoType {
+			return false // it may change a mode
+		}
+		for _, r := range other.Writes(chip, &buf) {
+			if r.Overlaps(result) || overlapsAny(r, sources) {
+				return false
+			}
+		}
+		if reads(chip, other, result) {
 			return false
 		}
 	}

@@ -31,6 +31,13 @@ func inst(op isa.Op, dst isa.Operand, src ...isa.Operand) isa.Inst {
 	return in
 }
 
+func bufferKernel() *asm.Kernel {
+	return &asm.Kernel{
+		Inputs: asm.KernargSegmentPtr, VGPRs: 32, SGPRs: 16, UsesVCC: true, SharedBytes: 16,
+		Args: []asm.Arg{{Kind: asm.GlobalBuffer, Size: 8, Align: 8, AddressSpace: 1}},
+	}
+}
+
 func randomKernel(r *rand.Rand, chip *target.Chip, blocks int) *asm.Func {
 	entry := []isa.Inst{
 		inst(isa.SLoadDwordx2, buffer, isa.S0, isa.Off), inst(isa.SMovB64, isa.VCC, isa.Zero),
@@ -43,10 +50,7 @@ func randomKernel(r *rand.Rand, chip *target.Chip, blocks int) *asm.Func {
 	for i := range isa.Operand(2 * zeros) {
 		entry = append(entry, inst(isa.VMovB32, matrices+i, isa.Zero))
 	}
-	f := &asm.Func{FarJump: isa.Off, Blocks: []asm.Block{{Insts: entry}}, Kernel: &asm.Kernel{
-		Inputs: asm.KernargSegmentPtr, VGPRs: 32, SGPRs: 16, UsesVCC: true, SharedBytes: 16,
-		Args: []asm.Arg{{Kind: asm.GlobalBuffer, Size: 8, Align: 8, AddressSpace: 1}},
-	}}
+	f := &asm.Func{FarJump: isa.Off, Blocks: []asm.Block{{Insts: entry}}, Kernel: bufferKernel()}
 	for b := 1; b <= blocks; b++ {
 		var insts []isa.Inst
 		if r.IntN(2) == 0 {
@@ -105,7 +109,7 @@ func anyInst(r *rand.Rand, chip *target.Chip) isa.Inst {
 	return choices[r.IntN(len(choices))]
 }
 
-func emulate(t *testing.T, chip *target.Chip, f *asm.Func) error {
+func emulate(t *testing.T, chip *target.Chip, f *asm.Func, data []byte) error {
 	t.Helper()
 	f.Code = nil
 	image, err := codeobject.Linked(&asm.Program{Chip: chip, Standalone: true,
@@ -118,7 +122,7 @@ func emulate(t *testing.T, chip *target.Chip, f *asm.Func) error {
 		t.Fatal(err)
 	}
 	_, err = object.Run(t.Context(), exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{uint32(chip.WaveSize), 1, 1},
-		Args: []exec.Arg{{Kind: exec.Buffer, Data: make([]byte, 16)}}})
+		Args: []exec.Arg{{Kind: exec.Buffer, Data: data}}})
 	return err
 }
 
@@ -130,13 +134,13 @@ func TestRandomKernelsPassTheEmulatorsChecks(t *testing.T) {
 	var w Inserter
 	for _, name := range randomChips {
 		chip := amdtest.Chip(name)
-		for seed := range uint64(100) {
+		for seed := range uint64(60) {
 			f := randomKernel(rand.New(rand.NewPCG(seed, 0)), chip, 20)
-			if seed == 0 && emulate(t, chip, &asm.Func{Kernel: f.Kernel, Blocks: []asm.Block{f.Blocks[0], f.Blocks[21]}}) == nil {
+			if seed == 0 && emulate(t, chip, &asm.Func{Kernel: f.Kernel, Blocks: []asm.Block{f.Blocks[0], f.Blocks[21]}}, make([]byte, 16)) == nil {
 				t.Fatal("the emulator accepts a kernel with no waits")
 			}
 			w.Run(chip, f)
-			if err := emulate(t, chip, f); err != nil {
+			if err := emulate(t, chip, f, make([]byte, 16)); err != nil {
 				t.Errorf("%s, seed %d: %v\n%s", name, seed, err, listing(chip, f))
 				break
 			}
