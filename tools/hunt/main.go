@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,7 @@ type selection struct {
 }
 
 func main() {
+	debug.SetGCPercent(800) // little stays alive
 	var s selection
 	root := &cobra.Command{Use: "hunt", SilenceUsage: true, PersistentPreRunE: func(*cobra.Command, []string) error { return s.resolve() }}
 	root.PersistentFlags().StringSliceVar(&s.chipNames, "chips", []string{"gfx900"}, "the chips")

@@ -171,25 +171,11 @@ func (c *Checker) step(state contents, in *mir.Inst) error {
 		}
 	}
 	for i, def := range defs {
-		if !inBank(before[i]) {
-			continue
+		if inBank(before[i]) { // no place has what an earlier iteration left of it, since the way into the loop had none
+			state[int32(def.Phys)] = []name{c.nameOf(before[i])}
 		}
-		defined := c.nameOf(before[i])
-		if defined.kind != mir.Const && len(c.f.Loops) > 0 {
-			state.forget(defined)
-		}
-		state[int32(def.Phys)] = []name{defined}
 	}
 	return nil
-}
-
-// forget drops what an earlier iteration left of a value.
-func (s contents) forget(old name) {
-	for place, names := range s {
-		if holds(names, old) {
-			s[place] = slices.DeleteFunc(slices.Clone(names), func(n name) bool { return n == old })
-		}
-	}
 }
 
 // move carries out an instruction that the allocator added.

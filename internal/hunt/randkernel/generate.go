@@ -114,8 +114,9 @@ func (g *generator) fill() {
 		g.onlyUniform = g.chance(g.uniform)
 		g.readInput()
 	}
-	crowded := g.chance(12)
+	crowded := g.chance(5)
 	if crowded {
+		g.budget = min(g.budget, 20)
 		g.crowd()
 	}
 	end := &block{}
@@ -138,8 +139,9 @@ func (g *generator) fill() {
 func (g *generator) crowd() {
 	first := len(g.scope)
 	for _, g.onlyUniform = range []bool{false, true} {
-		for range pick(g, []int{0, 20, 70, 130}) {
+		for words := pick(g, []int{0, 20, 70, 120}); words > 0; {
 			g.readInput()
+			words -= max(1, g.scope[len(g.scope)-1].totalBits()/32)
 		}
 	}
 	if crowd := slices.Clone(g.scope[first:]); len(crowd) > 0 && g.chance(50) {
