@@ -66,12 +66,12 @@ func (info *Info) selectsHalves(chip *target.Chip) bool {
 // byteSelectors returns the modifiers that hold the low and the high bit of Byte. An instruction that converts
 // a pair has no low one.
 func (info *Info) byteSelectors() (low, high Mods) {
-	switch {
-	case info.Dst.Type == F32:
+	switch info.Dst.Type {
+	case F32:
 		return OpSel1, OpSel0
-	case info.Dst.Type == PackedF32:
+	case PackedF32:
 		return 0, OpSel0
-	case info.Dst.Type == I16:
+	case I16:
 		return 0, OpSelDst
 	}
 	return OpSel2, OpSelDst

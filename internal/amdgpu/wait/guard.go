@@ -62,8 +62,6 @@ func setOf(r isa.Range) (s scalarSet) {
 	return s
 }
 
-func (s scalarSet) pairs() uint64 { return s[0] | s[1] }
-
 func (s *scalarSet) add(t scalarSet, pairs uint64) { s[0], s[1] = s[0]|t[0]&pairs, s[1]|t[1]&pairs }
 
 func (s scalarSet) meets(t scalarSet) uint64 { return s[0]&t[0] | s[1]&t[1] }

@@ -61,7 +61,7 @@ func (w *Inserter) separateVALU(code []isa.Inst, in *isa.Inst) []isa.Inst {
 			return code
 		}
 		filler = isa.Inst{Op: isa.VMovB32, Dst: in.Src[0], Src: [4]isa.Operand{in.Src[0]}}
-	} else if last != nil && !(last.Op.Is(isa.Multiplies) && multiplies(w.chip, in, last.Result(w.chip))) {
+	} else if last != nil && (!last.Op.Is(isa.Multiplies) || !multiplies(w.chip, in, last.Result(w.chip))) {
 		return code
 	}
 	return w.appendRDNA(code, []isa.Inst{filler})
