@@ -28,7 +28,8 @@ type Options struct {
 	KeepText   bool // it will be printed
 	Verify     bool
 	Dump       io.Writer
-	Observer   Observer // may be nil
+	Lap        func(stage string) // if set, it is called as each stage ends
+	Observer   Observer           // may be nil
 }
 
 // An Observer is shown the back end's work, and changes nothing.
@@ -77,7 +78,9 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 			out.Kernel.Inputs |= asm.PrivateSegmentWaveOffset
 		}
 	}
+	c.lap("emit")
 	c.waits.Run(m.plan.Chip, out)
+	c.lap("wait")
 	if mayBranchFar(out) {
 		out.FarJump = farJump
 		c.frame.Uses.AddRange(farJump, 2)
@@ -124,7 +127,14 @@ func (c *Compiler) assign(plan *abi.Func, file regalloc.File, stage string) (res
 	return result
 }
 
+func (c *Compiler) lap(stage string) {
+	if c.module.Lap != nil {
+		c.module.Lap(stage)
+	}
+}
+
 func (c *Compiler) inspect(stage string) {
+	c.lap(stage)
 	if c.module.Dump != nil {
 		_, _ = fmt.Fprintf(c.module.Dump, "; after %s\n%v\n", stage, &c.code)
 	}

@@ -22,6 +22,7 @@ const (
 
 // Compile takes the module all the way to the chip's code. It uses the module up.
 func (j *Job) Compile(format Format) ([]byte, error) {
+	defer j.dismissWorkers()
 	j.compiling = true
 	list := j.plan(optimization, lowering)
 	if j.Chip.Vendor == target.NVIDIA {
@@ -55,7 +56,7 @@ func (j *Job) compileForAMD(format Format) (code []byte, err error) {
 	if err := j.runOnModule(backEnd, func(*Job) {
 		module = amdgpu.NewModule(j.Module, j.Chip, amdgpu.Options{
 			Optimize: j.Level > None, Standalone: format == Loadable, KeepText: format == Assembly, Verify: j.Verify, Dump: j.Dump,
-			Observer: j.Observer,
+			Observer: j.Observer, Lap: j.lap,
 		})
 	}); err != nil {
 		return nil, err

@@ -23,6 +23,12 @@ func (j *Job) inspect(p *pass, f *ir.Func) {
 	}
 }
 
+func (j *Job) ended(p *pass) {
+	if j.lap != nil {
+		j.lap(p.name)
+	}
+}
+
 func (j *Job) print(report string) {
 	if j.Report != nil {
 		_, _ = io.WriteString(j.Report, report)

@@ -52,7 +52,7 @@ var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
 	{name: "dce", aliases: []string{"adce", "bdce"}, function: func(w *worker) { w.analyses.Func.Sweep() }},
 
-	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, new(opt.Optimizer)) }},
+	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, &j.hire(1)[0].optimizer) }},
 	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, nil) }},
 	{name: "globaldce", module: func(j *Job) { inline.RemoveDeadGlobals(j.Module) }},
 	{name: "sroa", aliases: []string{"mem2reg"}, function: func(w *worker) { w.optimizer.Promote(&w.analyses, promote.Direct) }},

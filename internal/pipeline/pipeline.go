@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/nvptx"
+	"github.com/simtc/simtc/internal/slab"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -44,7 +46,8 @@ type Job struct {
 	IgnoreScopes bool // see analysis.Set
 
 	workers   []*worker
-	compiling bool // the result goes to a back end, and is not written as IR
+	lap       func(stage string) // for benchmarks: if set, it is called as each pass, and each stage of a back end, ends
+	compiling bool               // the result goes to a back end, and is not written as IR
 }
 
 // An Observer is shown what the passes and the back ends do, one function at a time. It does not change the code.
@@ -110,13 +113,27 @@ func (j *Job) workersFor(funcs []*ir.Func) int {
 	return max(1, min(limit, len(funcs), size/instructionsPerWorker))
 }
 
+// idleWorkers spares a process that compiles again and again the growing of their scratch memory.
+var idleWorkers slab.Pool[worker]
+
+// hire returns the job's first n workers.
+func (j *Job) hire(n int) []*worker {
+	for len(j.workers) < n {
+		w := idleWorkers.Get()
+		w.Job, j.workers = j, append(j.workers, w)
+	}
+	return j.workers[:n]
+}
+
+func (j *Job) dismissWorkers() {
+	idleWorkers.Put(j.workers...)
+	j.workers = nil
+}
+
 // runOnFuncs returns the error of the first function that has one, whichever failed first in time.
 func (j *Job) runOnFuncs(list []*pass, funcs []*ir.Func) error {
 	n := j.workersFor(funcs)
-	for len(j.workers) < n {
-		j.workers = append(j.workers, &worker{Job: j})
-	}
-	workers := j.workers[:n]
+	workers := j.hire(n)
 	errs := make([]error, len(funcs))
 	var next atomic.Int64
 	work := func(w *worker) {
@@ -151,6 +168,7 @@ func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
 		}
 		p.function(w)
 		w.analyses.ValuesChanged()
+		w.ended(p)
 		w.inspect(p, f)
 	}
 	return nil
@@ -159,6 +177,7 @@ func (w *worker) runOn(f *ir.Func, list []*pass) (err error) {
 func (j *Job) runOnModule(p *pass, work func(*Job)) (err error) {
 	defer func() { err = explain(recover(), err, p, "") }()
 	work(j)
+	j.ended(p)
 	if j.Verify || j.Dump != nil {
 		for _, f := range j.Module.Definitions() {
 			j.inspect(p, f)
@@ -175,5 +194,5 @@ func explain(recovered any, err error, p *pass, function string) error {
 	case *ir.Error:
 		return cause
 	}
-	return &Bug{Pass: p.name, Func: function, Cause: recovered, Stack: debug.Stack()}
+	return &Bug{Pass: p.name, Func: strings.Clone(function), Cause: recovered, Stack: debug.Stack()}
 }
