@@ -95,7 +95,7 @@ func (c *Cleaner) isCheap(head, join *ir.Block) bool {
 	budget := branchCost * len(head.Succs)
 	for _, w := range c.ways {
 		if w.arm != nil {
-			removePhis(w.arm)
+			c.removePhis(w.arm)
 			if budget = spend(budget, body(w.arm)); budget < 0 {
 				return false
 			}

@@ -29,6 +29,7 @@ type Cleaner struct {
 	preds         []ir.Edge
 	ways          []way
 	tests, chosen []*ir.Value
+	changed       bool // in ways that leave the edges alone
 	crossing      crossing
 }
 
@@ -45,7 +46,7 @@ func (c *Cleaner) Run(s *analysis.Set) bool {
 	for _, b := range c.order {
 		c.visit(b)
 	}
-	if f.CFGVersion == before {
+	if f.CFGVersion == before && !c.changed {
 		return false
 	}
 	f.RemoveUnreachable()
@@ -54,7 +55,7 @@ func (c *Cleaner) Run(s *analysis.Set) bool {
 }
 
 func (c *Cleaner) start(s *analysis.Set) {
-	c.Func, c.crossing = s.Func, unknown
+	c.Func, c.crossing, c.changed = s.Func, unknown, false
 	c.order = append(c.order[:0], s.Order()...)
 	if len(c.order) < len(c.Blocks) {
 		c.RemoveUnreachable()
@@ -73,6 +74,8 @@ func (c *Cleaner) isHeader(b *ir.Block) bool { return c.blocks[b.ID].isHeader }
 
 func (c *Cleaner) visit(b *ir.Block) {
 	if len(b.Preds) > 1 && !c.isHeader(b) {
+		for c.joinStores(b) {
+		}
 		c.convertBranchesTo(b)
 		c.thread(b)
 	}
@@ -83,7 +86,7 @@ func (c *Cleaner) visit(b *ir.Block) {
 	c.pruneTargets(b)
 	if len(b.Preds) == 1 && b.Preds[0].Block != b {
 		pred := b.Preds[0].Block
-		removePhis(b)
+		c.removePhis(b)
 		if len(pred.Succs) == 1 || c.combineConditions(pred, b) {
 			merge(pred, b)
 			b = pred
@@ -93,10 +96,11 @@ func (c *Cleaner) visit(b *ir.Block) {
 }
 
 // removePhis replaces the phis of a block that has one predecessor.
-func removePhis(b *ir.Block) {
+func (c *Cleaner) removePhis(b *ir.Block) {
 	for _, phi := range b.Phis() {
 		if phi.Op == ir.OpPhi {
 			phi.ReplaceWith(phi.Args[0].Resolved())
+			c.changed = true
 		}
 	}
 }

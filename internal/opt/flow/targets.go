@@ -21,10 +21,12 @@ func (c *Cleaner) pruneTargets(b *ir.Block) {
 	switch {
 	case len(b.Succs) == 1:
 		end.Reset(ir.OpBr)
+		c.changed = true
 	case len(b.Succs) == 2 && end.Op == ir.OpSwitch:
 		test := c.NewValue(ir.OpICmp, ir.I1, uint64(ir.NE), end.Args[0].Resolved(), end.Args[1])
 		b.Insert(len(b.Values)-1, test)
 		end.Reset(ir.OpCondBr, test)
+		c.changed = true
 	}
 }
 

@@ -13,6 +13,7 @@ const (
 	tiny        = 30   // no more than the call, so it is copied however large the caller is
 	ordinary    = 500  // for any call
 	freesArrays = 3000 // for one that is passed an alloca, which can then be kept in registers
+	fewCopies   = 1500 // for all the further copies of a function together
 	mostGrowth  = 100_000
 )
 
@@ -37,9 +38,9 @@ func (in *inliner) isWorthCopying(call *ir.Value, callee *ir.Func) bool {
 	if n.cost <= tiny || callHas(call, callee, "alwaysinline") && in.grown < 10*mostGrowth {
 		return true
 	}
-	limit := ordinary
+	limit := max(ordinary, fewCopies/max(n.calls-1, 1))
 	if slices.ContainsFunc(call.Args[1:], pointsToAlloca) {
-		limit = freesArrays
+		limit = max(limit, freesArrays)
 	}
 	if in.grown > mostGrowth {
 		limit = tiny

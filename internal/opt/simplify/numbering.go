@@ -5,11 +5,15 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/opt/cost"
 	"github.com/simtc/simtc/internal/slab"
 )
 
-// mostRefreshes bounds how often a run makes the analyses start again, which takes time in the size of the function.
-const mostRefreshes = 64
+const (
+	mostRefreshes = 64  // times that a run makes the analyses start again, which takes time in the size of the function
+	farthestRaise = 128 // instructions between two equal ones in different branches, across which a register is held
+	highestRaise  = 4   // levels of the dominator tree
+)
 
 // A numbering finds an earlier instruction that computes the same. It is open-addressed, and entries from
 // blocks that no longer dominate are overwritten, not removed.
@@ -88,11 +92,35 @@ func (s *Simplifier) number(v *ir.Value) *ir.Value {
 	}
 	hash := hashOf(v)
 	i := n.find(v, hash)
-	if earlier := n.slots[i]; n.hashes[i] != 0 && s.isOpen(earlier.Block) && s.reconcile(earlier, v) {
+	if earlier := n.slots[i]; n.hashes[i] != 0 && (s.isOpen(earlier.Block) || s.raise(earlier)) && s.reconcile(earlier, v) {
 		return earlier
 	}
 	n.put(i, v, hash)
 	return s.Keep(v)
+}
+
+// raise moves an instruction from a nearby branch up to a block that dominates the current one too, so that
+// one will do for both. Lanes that diverge run both branches, so this saves time as well as space.
+func (s *Simplifier) raise(v *ir.Value) bool {
+	from := v.Block
+	if s.mode == Values || s.kept-s.keptBefore[from.ID] > farthestRaise || len(from.Values) > farthestRaise || !cost.CanSpeculate(v) {
+		return false
+	}
+	to := from
+	for levels := 0; !s.isOpen(to); levels++ {
+		if to = s.tree.Idom(to); levels == highestRaise {
+			return false
+		}
+	}
+	if to == s.Block || s.cycles.Of(to) != s.cycles.Of(from) || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
+		return arg.Block != nil && !s.tree.Dominates(arg.Block, to)
+	}) {
+		return false
+	}
+	i := slices.Index(from.Values, v)
+	from.Values = slices.Delete(from.Values, i, i+1)
+	to.Insert(len(to.Values)-1, v)
+	return true
 }
 
 // reconcile takes from an earlier instruction the promises that v does not make, if it can.

@@ -11,7 +11,7 @@ import (
 // names, in either order if the instruction commutes, and returns a value for v or nil.
 //
 // Its text begins with an instruction that it rewrites, from which the tests draw random cases: x, y and z
-// are values, c is a condition, C and D are constants, and W is the width.
+// are values, c is a condition, C and D are constants, W is the width, and _ is the op that the rule is listed for.
 type rule struct {
 	text  string
 	x, y  ir.Op

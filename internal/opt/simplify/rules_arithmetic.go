@@ -125,7 +125,7 @@ var mulRules = []rule{
 		}
 		return s.opConst(ir.OpMul, keptFlags(v, x, ir.OpSMulOverflow, x.Args[1].Aux, y.Aux), x.Args[0], x.Args[1].Aux*y.Aux)
 	}},
-	{"mul(x, 4) = x << 2", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+	{"mul(x, C) = a shift, if C is a power of two", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		if countOnes(y.Aux) != 1 {
 			return nil
 		}
@@ -156,7 +156,7 @@ func isPowerOfTwo(v *ir.Value) bool {
 }
 
 var udivRules = []rule{
-	{"udiv(x, 4) = x >> 2", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+	{"udiv(x, C) = a shift, if C is a power of two", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		if !isPowerOfTwo(y) {
 			return nil
 		}
@@ -202,7 +202,7 @@ func unsignedDivision(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 var sdivRules = []rule{
 	{"sdiv(x, 1) = x", anything, constant, oneIsIdentity},
 	{"sdiv(lshr(x, 1), C) = udiv", anything, anything, unsignedDivision},
-	{"sdiv(x, 4) = x >> 2, if exact", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+	{"sdiv(x, C) = a shift, if C is a power of two and that is exact", anything, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		if !isPowerOfTwo(y) || y.Signed() < 0 || !v.Has(ir.Exact) && s.bits(x).Align() < y.Aux {
 			return nil
 		}

@@ -104,7 +104,7 @@ var icmpRules = []rule{
 	{"icmp(add(x, C), D) = icmp(x, D-C)", ir.OpAdd, constant, undoInEquality},
 	{"icmp(xor(x, C), D) = icmp(x, D^C)", ir.OpXor, constant, undoInEquality},
 	{"icmp(sub(x, y), 0) = icmp(x, y)", ir.OpSub, constant, undoInEquality},
-	{"icmp(shl(x, 2), C) = icmp(x, C>>2), if it does not wrap", ir.OpShl, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+	{"icmp(shl(x, C), D) = icmp(x, D>>C), if it does not wrap", ir.OpShl, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		switch {
 		case !v.Predicate().IsEquality() || !hasConstant(x) || y.Aux&(1<<x.Args[1].Aux-1) != 0:
 		case x.Has(ir.NUW):

@@ -24,24 +24,27 @@ type Mode uint8
 
 // The modes.
 const (
-	Values    Mode = iota // all that needs no knowledge of memory
-	Memory                // also reuse what was loaded or stored
-	KeepLegal             // like Values, for legalized IR: build only what a back end takes
+	Values    Mode = iota // what looks at neither memory nor other branches
+	Memory                // also reuse what was loaded or stored, or computed in a nearby branch
+	KeepLegal             // for legalized IR: build only what a back end takes, and leave memory alone
 )
 
 // A Simplifier holds the memory that the pass reuses.
 type Simplifier struct {
 	ir.Builder
-	facts *analysis.Set
-	tree  *analysis.DomTree // as it was at the start
-	rules *ruleTable
-	mode  Mode
-	depth int // of rules within rules
+	facts  *analysis.Set
+	tree   *analysis.DomTree // as it was at the start
+	cycles *analysis.Cycles  // likewise
+	rules  *ruleTable
+	mode   Mode
+	depth  int // of rules within rules
 
-	walk    []step
-	state   []visit // by block
-	path    []scope
-	headers []*ir.Block
+	walk       []step
+	state      []visit // by block
+	kept       int32   // instructions in the blocks that are done
+	keptBefore []int32 // by block
+	path       []scope
+	headers    []*ir.Block
 
 	numbers    numbering
 	conditions conditions
@@ -66,7 +69,11 @@ const (
 )
 
 // Run simplifies a function.
-func (s *Simplifier) Run(facts *analysis.Set, mode Mode) {
+func (s *Simplifier) Run(facts *analysis.Set, mode Mode) { s.run(facts, mode, &rules) }
+
+// run is given the table because rules build instructions, to which the rules apply in turn.
+func (s *Simplifier) run(facts *analysis.Set, mode Mode, table *ruleTable) {
+	s.Func, s.facts, s.mode, s.rules = facts.Func, facts, mode, table
 	s.start(facts, mode)
 	before := s.CFGVersion
 	for _, next := range s.walk {
@@ -87,7 +94,6 @@ func (s *Simplifier) Run(facts *analysis.Set, mode Mode) {
 }
 
 func (s *Simplifier) start(facts *analysis.Set, mode Mode) {
-	s.Func, s.facts, s.mode, s.rules = facts.Func, facts, mode, &rules
 	if len(facts.Order()) < len(s.Blocks) {
 		s.RemoveUnreachable()
 	}
@@ -100,6 +106,10 @@ func (s *Simplifier) start(facts *analysis.Set, mode Mode) {
 		size += len(b.Values)
 	}
 	s.state = slab.Zeroed(s.state, s.NumBlocks())
+	s.kept, s.keptBefore = 0, slab.Zeroed(s.keptBefore, s.NumBlocks())
+	if mode != Values {
+		s.cycles = facts.Cycles()
+	}
 	s.numbers.reset(size)
 	s.conditions.reset()
 	if mode == Memory {
@@ -161,6 +171,8 @@ func (s *Simplifier) simplifyBlock(b *ir.Block) {
 			v.ReplaceWith(same)
 		}
 	}
+	s.keptBefore[b.ID] = s.kept
+	s.kept += int32(len(b.Values))
 	if values[0].Op == ir.OpPhi && slices.ContainsFunc(b.Preds, func(e ir.Edge) bool { return e.Block == b || s.state[e.Block.ID] == ahead }) {
 		s.headers = append(s.headers, b)
 	}
