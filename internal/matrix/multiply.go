@@ -26,8 +26,9 @@ func (c *Controls) sourceLanes(lane int) [2]int {
 	}
 }
 
-func (e Element) format() softfloat.Format {
-	return [...]softfloat.Format{F16: softfloat.Half, BF16: softfloat.BFloat, F32: softfloat.Single, F64: softfloat.Double}[e]
+// Format returns the format of a floating-point element of 16 bits or more.
+func (e Element) Format() softfloat.Format {
+	return [...]softfloat.Format{F16: softfloat.Half, BF16: softfloat.BFloat, XF32: softfloat.Single, F32: softfloat.Single, F64: softfloat.Double}[e]
 }
 
 // value reads an element of A, B or C, which are operands 0, 1 and 2. A double holds any of them.
@@ -44,7 +45,7 @@ func (c *Controls) value(e Element, operand int, x uint64) float64 {
 	case e == F64:
 		x ^= uint64(c.BLGP>>operand) << 63
 	}
-	return e.format().Float(x)
+	return e.Format().Float(x)
 }
 
 // Multiply computes d = a × b + c in all lanes. d may be any of the others.
@@ -108,7 +109,7 @@ func (s *Shape) dot(row, column []float64, sum float64, clamp bool) uint64 {
 	case s.D == I32:
 		return uint64(int64(sum))
 	case math.IsNaN(sum):
-		return s.D.format().NaN()
+		return s.D.Format().NaN()
 	}
-	return s.D.format().From(sum)
+	return s.D.Format().From(sum)
 }

@@ -213,7 +213,7 @@ func FuzzLoad(f *testing.F) {
 
 func FuzzInstructions(f *testing.F) {
 	var objects [][]byte
-	for _, chip := range []string{"tahiti", "bonaire", "tonga", "gfx900"} {
+	for _, chip := range []string{"tahiti", "bonaire", "tonga", "gfx900", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1100:wave64", "gfx1201"} {
 		objects = append(objects, assemble(f, chip, []testCase{{code: []string{`.ascii "mark"`, ".fill 7, 4, 0xbf800000"}}}))
 	}
 	f.Add(uint8(3), []byte{0x01, 0x03, 0x02, 0x02})

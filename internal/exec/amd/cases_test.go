@@ -104,21 +104,38 @@ func parseNumber(t testing.TB, text string) []uint32 {
 }
 
 // assemble returns a relocatable code object whose kernel kN is the Nth case.
-func assemble(t testing.TB, chip string, cases []testCase) []byte {
+func assemble(t testing.TB, name string, cases []testCase) []byte {
 	var text, metadata strings.Builder
+	chip := amdtest.Chip(name)
+	start, settings := "s_load_dwordx2 s[4:5], s[4:5], 0\ns_waitcnt lgkmcnt(0)", []string{
+		"user_sgpr_private_segment_buffer 1", "user_sgpr_flat_scratch_init 1", "system_sgpr_private_segment_wavefront_offset 1",
+	}
+	if chip.Has(target.ArchitectedScratch) {
+		settings = []string{"user_sgpr_dispatch_ptr 1", "user_sgpr_queue_ptr 1", "enable_private_segment 1", "user_sgpr_count 15"}
+	}
+	if chip.Has(target.AccRegisters) {
+		settings = append(settings, "accum_offset 32", "next_free_vgpr 64")
+	} else {
+		settings = append(settings, "next_free_vgpr 32")
+	}
+	if chip.Generation >= target.GFX10 {
+		settings = append(settings, fmt.Sprint("wavefront_size32 ", bit(chip.WaveSize == 32)))
+	}
+	if chip.Generation >= target.GFX12 {
+		start = "s_load_b64 s[4:5], s[4:5], 0\ns_wait_kmcnt 0"
+	}
 	for i, c := range cases {
-		fmt.Fprintf(&text, ".text\n.p2align 8\n.type k%d,@function\nk%[1]d:\ns_load_dwordx2 s[4:5], s[4:5], 0\ns_waitcnt lgkmcnt(0)\n", i)
+		fmt.Fprintf(&text, ".text\n.p2align 8\n.type k%d,@function\nk%[1]d:\n%s\n", i, start)
 		for _, line := range c.code {
 			if line, isNeeded := strings.CutPrefix(line, "!"); !isNeeded || !c.withoutNeededLine {
 				fmt.Fprintln(&text, line)
 			}
 		}
 		fmt.Fprintf(&text, "s_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel k%d\n", i)
-		for _, setting := range []string{
-			"next_free_vgpr 32", "next_free_sgpr 32", "group_segment_fixed_size 1024", "private_segment_fixed_size 16", "kernarg_size 8",
-			"user_sgpr_private_segment_buffer 1", "user_sgpr_kernarg_segment_ptr 1", "user_sgpr_flat_scratch_init 1",
-			"system_sgpr_private_segment_wavefront_offset 1", "float_denorm_mode_32 3",
-		} {
+		for _, setting := range append(settings,
+			"next_free_sgpr 32", "group_segment_fixed_size 1024", "private_segment_fixed_size 16", "kernarg_size 8",
+			"user_sgpr_kernarg_segment_ptr 1", "float_denorm_mode_32 3",
+		) {
 			name, _, _ := strings.Cut(".amdhsa_"+setting, " ")
 			own := slices.IndexFunc(c.descriptor, func(s string) bool { return strings.HasPrefix(s, name) })
 			if own < 0 {
@@ -132,7 +149,7 @@ func assemble(t testing.TB, chip string, cases []testCase) []byte {
 `, i)
 	}
 	fmt.Fprintf(&text, ".amdgpu_metadata\namdhsa.version: [1, 2]\namdhsa.kernels:\n%s.end_amdgpu_metadata\n", &metadata)
-	return amdtest.Assemble(t, target.Lookup(chip), []byte(text.String()), "-filetype=obj")
+	return amdtest.Assemble(t, chip, []byte(text.String()), "-filetype=obj")
 }
 
 func mustLoad(t testing.TB, data []byte) *Object {
@@ -156,9 +173,14 @@ func (c *testCase) launch(n int) exec.Launch {
 }
 
 func TestCases(t *testing.T) {
-	all := readCases(t)
-	for _, chip := range []string{"tahiti", "bonaire", "tonga", "gfx900"} {
+	all, chips := readCases(t), []string(nil)
+	for _, c := range all {
+		chips = append(chips, c.chips...)
+	}
+	chips = slices.Compact(slices.Sorted(slices.Values(chips)))
+	for _, chip := range chips {
 		t.Run(chip, func(t *testing.T) {
+			t.Parallel()
 			cases := slices.DeleteFunc(slices.Clone(all), func(c testCase) bool { return !slices.Contains(c.chips, chip) })
 			object := mustLoad(t, assemble(t, chip, cases))
 			for n, c := range cases {
@@ -200,6 +222,8 @@ func (c *testCase) compare(t *testing.T, m *machine, buffer []byte) {
 				case isNamed:
 				case name == "buffer":
 					got = getUint(buffer[first+4*(i+j):][:4])
+				case name[0] == 'a':
+					got = uint64(w.vgpr(isa.A0 + isa.Operand(n+j))[first+i])
 				case name[0] == 'v':
 					got = uint64(w.v[n+j][first+i])
 				default:

@@ -25,6 +25,7 @@ type behaviour struct {
 	loadsWidenTriples   bool // there is no load of three dwords, so compilers load four
 	loadsCorruptVCCZ    bool // a scalar load that returns may overwrite vccz
 	loadsWriteUnordered bool // vector loads count down in order, but may write their registers in any
+	flatCountsInOrder   bool // a flat access keeps its place in both counters
 	barrierAllowsWrites bool // compilers leave it to a fence to wait before a barrier
 	atomicAddsFlush     bool // global memory takes denormal singles for zero
 	minMaxKeepDenormals bool // whatever the mode says
@@ -51,6 +52,7 @@ func behaviourOf(chip *target.Chip) *behaviour {
 		loadsWidenTriples:   set == target.GCN1,
 		loadsCorruptVCCZ:    set <= target.GCN2,
 		loadsWriteUnordered: set >= target.RDNA4,
+		flatCountsInOrder:   set >= target.RDNA2,
 		barrierAllowsWrites: set > target.Vega,
 		atomicAddsFlush:     set == target.CDNA2,
 		minMaxKeepDenormals: set < target.Vega,

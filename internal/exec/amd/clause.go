@@ -22,17 +22,10 @@ const clauseWindow = 5
 
 type registerSet [isa.EndOfAGPRs / 64]uint64
 
-// insert reports whether the register was not there yet.
-func (s *registerSet) insert(o isa.Operand) bool {
-	before := s[o/64]
-	s[o/64] |= 1 << (o % 64)
-	return s[o/64] != before
-}
-
 func setOf(ranges []isa.Range) (s registerSet) {
 	for _, r := range ranges {
 		for o := r.First; o < r.End(); o++ {
-			s.insert(o)
+			s[o/64] |= 1 << (o % 64)
 		}
 	}
 	return s

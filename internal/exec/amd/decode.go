@@ -8,6 +8,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/matrix"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // An inst is an instruction that is ready to run.
@@ -55,6 +56,9 @@ func (m *machine) decode(in *inst) error {
 	decoded, size, err := m.decoder.Decode(code)
 	if err != nil {
 		return err
+	}
+	if decoded.Op == isa.BufferWbl2 && m.chip.Set == target.CDNA2 {
+		decoded.Mods &^= isa.GLC // LLVM sets it, although it means nothing there
 	}
 	in.Inst, in.size, in.isIndexed = decoded, uint64(size), decoded.Op.Is(isa.Indexed)
 	in.next = m.fetch(in.offset + in.size)

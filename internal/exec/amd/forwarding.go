@@ -12,12 +12,12 @@ import (
 // waited for them. README-ISA.md of Mesa's ACO names these VALUMaskWriteHazard, VALUPartialForwardingHazard
 // and VALUReadSGPRHazard.
 
-// An sgprSet has a bit for each scalar register below the trap handler's.
+// An sgprSet has a bit for each scalar register below m0.
 type sgprSet [2]uint64
 
 func sgprsIn(ranges []isa.Range) (s sgprSet) {
 	for _, r := range ranges {
-		for o := r.First; o < min(r.End(), isa.TTMP0); o++ {
+		for o := r.First; o < min(r.End(), isa.M0); o++ {
 			s[o/64] |= 1 << (o % 64)
 		}
 	}
@@ -107,7 +107,8 @@ func (w *wave) notForwarded(registers sgprSet, writer, field string) error {
 func (w *wave) trackMasks(in *inst) error {
 	s, info := &w.hazards, in.Op.Info()
 	if in.unit == scalarUnit {
-		if s.byScalar = s.byScalar.or(in.sgprsWritten.and(s.watched)); slices.ContainsFunc(in.writes, execMask.Overlaps) {
+		s.byScalar, s.watched = s.byScalar.or(in.sgprsWritten.and(s.watched)), s.watched.except(in.sgprsWritten)
+		if slices.ContainsFunc(in.writes, execMask.Overlaps) {
 			s.execWrittenAt = s.now
 		}
 		return nil
@@ -120,6 +121,7 @@ func (w *wave) trackMasks(in *inst) error {
 	case !in.sgprsRead.isEmpty() || in.HasLiteral():
 		s.watched = sgprSet{}
 	}
+	s.byScalar, s.watched = s.byScalar.except(in.sgprsWritten), s.watched.except(in.sgprsWritten)
 	return w.checkPartialForwarding(in)
 }
 
@@ -128,11 +130,14 @@ func (w *wave) checkPartialForwarding(in *inst) error {
 	const betweenWrites, beforeRead = 3, 5 // vector instructions that are enough
 	s := &w.hazards
 	var later uint64
-	var seen registerSet
+	var seen uint // the sources whose last write has been found
 	for n := uint(1); n <= betweenWrites+beforeRead && s.now-s.before(n).at < betweenWrites+beforeRead; n++ {
 		write := s.before(n)
-		result := write.in.result()
-		if !result.First.IsVGPR() || !slices.ContainsFunc(in.reads, result.Overlaps) || !seen.insert(result.First) {
+		result, before := write.in.result(), seen
+		for i, r := range in.reads {
+			seen |= uint(bit(r.First.IsVGPR() && r.Overlaps(result) && in.readsResultOf(write.in))) << i
+		}
+		if seen == before {
 			continue
 		}
 		if write.at > s.execWrittenAt && s.now-write.at < beforeRead {

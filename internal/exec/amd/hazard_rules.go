@@ -96,7 +96,10 @@ var hazards = [...]hazard{
 }
 
 // unlessPushedOut ends the hazard of a transcendental result early, once two more such instructions have run.
-func unlessPushedOut(w *wave, first, _ *inst) uint64 {
+func unlessPushedOut(w *wave, first, second *inst) uint64 {
+	if !second.readsResultOf(first) {
+		return 0
+	}
 	later := uint64(0)
 	for n := uint(1); w.hazards.before(n).in != first; n++ {
 		later += bit(w.hazards.before(n).in.Op.Is(isa.Transcendental))

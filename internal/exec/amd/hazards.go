@@ -158,6 +158,9 @@ func (w *wave) lookBack(in *inst, e *exposure) error {
 	for n := uint(1); n <= longestHazard && s.now-s.before(n).at < e.waitStates; n++ {
 		first, passed := s.before(n).in, s.now-s.before(n).at
 		if first.events>>e.event&1 == 0 {
+			if first.unit == scalarUnit && slices.Contains(first.writes, e.Range) {
+				break // it is that value that is used
+			}
 			continue
 		}
 		affected := first.writes

@@ -205,9 +205,6 @@ func (w *wave) loadTriple(in *inst, lane int, result isa.Operand) bool {
 
 // complete issues an instruction whose data has been moved, on the counters of the memory that it reached.
 func (w *wave) complete(in *inst) error {
-	if err := w.checkWriteBack(in); err != nil {
-		return err
-	}
 	w.lastAccess = in
 	counter := isa.VMCount
 	if len(in.writes) == 0 {
@@ -222,12 +219,29 @@ func (w *wave) complete(in *inst) error {
 	switch {
 	case in.unit == sharedUnit:
 		return w.issue(in, isa.LGKMCount, in.Mods&isa.GDS == 0, w.sharedLatency(passes))
+	case w.rules.flatCountsInOrder && in.Op.Info().Format == isa.FLAT:
+		return w.issueFlat(in, counter, passes, sectors)
 	case passes == 0:
 		return w.issue(in, counter, inOrder, w.memoryLatency(sectors))
 	}
 	err := w.issue(in, isa.LGKMCount, anyOrder, w.sharedLatency(passes))
 	if sectors != 0 {
 		w.hold(in, counter, anyOrder, in.result(), w.memoryLatency(sectors))
+	}
+	return err
+}
+
+// issueFlat counts an access on both counters. It owns its result on those of the memory that it reached.
+func (w *wave) issueFlat(in *inst, counter isa.Counter, passes, sectors int) error {
+	if passes == 0 {
+		w.hold(in, isa.LGKMCount, inOrder, isa.Range{}, 0)
+		return w.issue(in, counter, inOrder, w.memoryLatency(sectors))
+	}
+	err := w.issue(in, isa.LGKMCount, inOrder, w.sharedLatency(passes))
+	if sectors == 0 {
+		w.hold(in, counter, inOrder, isa.Range{}, 0)
+	} else {
+		w.hold(in, counter, inOrder, in.result(), w.memoryLatency(sectors))
 	}
 	return err
 }

@@ -106,12 +106,12 @@ func (m *machine) denormalRule(in *inst, name mnemonic) denormalRule {
 	return flushByMode
 }
 
-func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
+func (op *operation) vectorSource(in *inst, i int, isHigh bool) source {
 	info := in.Op.Info()
 	has := func(first isa.Mods) bool { return in.Mods&(first<<i) != 0 }
 	slot, negate, absolute := info.Src[i], has(isa.Neg0), has(isa.Abs0)
-	isHalf := in.Op.Is(isa.Mixes) && has(isa.OpSelHi0)
-	if in.Op.Is(isa.Mixes) && !isHalf {
+	mixesHalf := in.Op.Is(isa.Mixes) && has(isa.OpSelHi0)
+	if in.Op.Is(isa.Mixes) && !mixesHalf {
 		slot.Type = isa.F32
 	}
 	s := newSource(in, in.Src[i], slot, op.signed || in.Op == isa.VLdexpF16 && i == 1)
@@ -121,15 +121,15 @@ func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
 		s.part = partField(control.Src[i], control.Signed[i])
 		s.extend.bits = min(bitsOf(slot.Type), 32)
 	case in.Op.Is(isa.Mixes):
-		if s.widen = isHalf; isHalf {
+		if s.widen = mixesHalf; mixesHalf {
 			s.part = halfField(has(isa.OpSel0))
 		}
 	case slot.Type == isa.PackedF32:
-		selector := choose(highHalf, uint64(isa.OpSelHi0), uint64(isa.OpSel0))
-		s, negate, absolute = singleOf(s, has(isa.Mods(selector))), highHalf && absolute || !highHalf && negate, false
+		selector := choose(isHigh, uint64(isa.OpSelHi0), uint64(isa.OpSel0))
+		s, negate, absolute = singleOf(s, has(isa.Mods(selector))), isHigh && absolute || !isHigh && negate, false
 	case in.Op == isa.VPkFmacF16, in.Op == isa.SCvtHiF32F16:
-		s.part = halfField(highHalf || in.Op == isa.SCvtHiF32F16)
-	case highHalf:
+		s.part = halfField(isHigh || in.Op == isa.SCvtHiF32F16)
+	case isHigh:
 		s.part, negate, absolute = halfField(has(isa.OpSelHi0)), has(isa.NegHi0), false
 	case info.Format == isa.VOP3P && bitsOf(slot.Type) == 16:
 		s.part, absolute = halfField(has(isa.OpSel0)), false
@@ -151,15 +151,15 @@ func (op *operation) vectorSource(in *inst, i int, highHalf bool) source {
 
 // placeResult decides which bits of its register an operation writes. Before gfx10 a 16-bit result
 // clears the high half, except in the instructions that came with gfx9.
-func (m *machine) placeResult(in *inst, op *operation, name mnemonic, highHalf bool) {
+func (m *machine) placeResult(in *inst, op *operation, name mnemonic, isHigh bool) {
 	info := in.Op.Info()
 	keeps := false
 	switch {
 	case name.packed && info.Dst.Type == isa.PackedF32:
-		op.register = isa.Operand(bit(highHalf))
+		op.register = isa.Operand(bit(isHigh))
 	case name.packed:
-		op.place, keeps = halfField(highHalf), highHalf
-	case info.Dst.Type == isa.I16 || info.Dst.Type == isa.F16:
+		op.place, keeps = halfField(isHigh), isHigh
+	case isHalf(info.Dst.Type):
 		op.place = halfField(in.Mods&isa.OpSelDst != 0 || strings.HasSuffix(name.stem, "mixhi"))
 		keeps = in.Op.Is(isa.SelectsHalves|isa.Mixes) || m.rules.keepsOtherHalf && in.Mods&isa.SDWA == 0 ||
 			m.rules.madKeepsHighHalf && info.Format == isa.VOP2 && op.denormals == flushAlways

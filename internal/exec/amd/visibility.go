@@ -152,13 +152,3 @@ func (w *wave) writeBack(in *inst) error {
 	}
 	return nil
 }
-
-// checkWriteBack faults on an atomic that may release what a write-back has not yet written.
-func (w *wave) checkWriteBack(in *inst) error {
-	last := w.waits.newest(w.storeCounter())
-	if last != nil && !last.in.Op.Is(isa.AccessesMemory) && in.unit == vectorMemoryUnit &&
-		(in.Op.Is(isa.Atomic) || in.Op.Is(isa.Store) && w.bypassesCache(in)) {
-		return fmt.Errorf("the wave has not waited for %q, so what this releases may still be in the cache", w.text(last.in))
-	}
-	return nil
-}

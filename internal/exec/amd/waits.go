@@ -90,7 +90,7 @@ func (w *wave) issue(in *inst, c isa.Counter, order ordering, latency uint64) er
 	if order == inOrder && (c != isa.VMCount || !w.rules.loadsWriteUnordered) && !slices.ContainsFunc(w.waits.counters[c].anyOrder, func(p pending) bool { return p.registers.Overlaps(result) }) {
 		conflicts &^= ownersOf(c)
 	}
-	if err := w.checkOwners(in.writes, conflicts, "overwritten"); err != nil {
+	if err := w.checkOwners(in, isOverwritten, conflicts); err != nil {
 		return err
 	}
 	w.hold(in, c, order, result, latency)
@@ -143,24 +143,46 @@ func (w *wave) checkWaits(in *inst) error {
 	if w.waits.owned == 0 {
 		return nil
 	}
-	if err := w.checkOwners(in.reads, ^ownersOf(isa.ExpCount), "read"); err != nil || in.unit >= scalarMemoryUnit {
+	if err := w.checkOwners(in, isRead, ^ownersOf(isa.ExpCount)); err != nil || in.unit >= scalarMemoryUnit {
 		return err
 	}
-	return w.checkOwners(in.writes, ^owners(0), "overwritten")
+	return w.checkOwners(in, isOverwritten, ^owners(0))
 }
 
-func (w *wave) checkOwners(ranges []isa.Range, conflicts owners, verb string) error {
+// A use is what an instruction does to a register.
+type use bool
+
+const (
+	isRead        use = false
+	isOverwritten use = true
+)
+
+func (w *wave) checkOwners(in *inst, u use, conflicts owners) error {
+	ranges := in.reads
+	if u == isOverwritten {
+		ranges = in.writes
+	}
 	for _, r := range ranges {
 		for o := r.First; o < r.End(); o++ {
 			if w.waits.owners[o]&conflicts != 0 {
-				return w.missingWait(o, conflicts, verb)
+				if err := w.missingWait(in, o, u, conflicts); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
-func (w *wave) missingWait(o isa.Operand, conflicts owners, verb string) (err error) {
+// missingWait names an owner of the register. It returns nil if they all keep to its other half.
+func (w *wave) missingWait(in *inst, o isa.Operand, u use, conflicts owners) (err error) {
+	verb, used := "read", in.halvesRead(o)
+	if u == isOverwritten {
+		verb, used = "overwritten", in.halvesWritten()
+	}
+	if !w.chip.Has(target.HalfRegisters) || !o.IsVGPR() {
+		used = bothHalves
+	}
 	names := [...]string{isa.VMCount: "s_waitcnt vmcnt", isa.ExpCount: "s_waitcnt expcnt", isa.LGKMCount: "s_waitcnt lgkmcnt", isa.ScalarCount: "s_wait_kmcnt"}
 	if w.chip.Generation >= target.GFX12 {
 		names[isa.VMCount], names[isa.LGKMCount] = "s_wait_loadcnt", "s_wait_dscnt"
@@ -168,7 +190,7 @@ func (w *wave) missingWait(o isa.Operand, conflicts owners, verb string) (err er
 	for c, name := range names {
 		counter := &w.waits.counters[c]
 		for _, p := range slices.Concat(counter.inOrder, counter.anyOrder) {
-			if conflicts&ownersOf(isa.Counter(c)) != 0 && p.registers.Overlaps(isa.Range{First: o, Count: 1}) {
+			if conflicts&ownersOf(isa.Counter(c)) != 0 && p.registers.Overlaps(isa.Range{First: o, Count: 1}) && used&p.in.halvesWritten() != 0 {
 				err = fmt.Errorf("%s is %s before an %s has waited for %q", registerName(o), verb, name, w.text(p.in))
 			}
 		}

@@ -1,0 +1,75 @@
+package amd
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/simtc/simtc/internal/amdgpu/amdtest"
+	"github.com/simtc/simtc/internal/exec"
+	"github.com/simtc/simtc/internal/exec/interp"
+	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/matrix/matrixtest"
+	"github.com/simtc/simtc/internal/target"
+)
+
+func compileWithLLVM(t *testing.T, chip *target.Chip, source []byte, flags ...string) []byte {
+	return amdtest.Run(t, source, "llc-22", append(flags,
+		"-mtriple="+target.AMD.Triple(), "-mcpu="+chip.Name, fmt.Sprintf("-mattr=+wavefrontsize%d", chip.WaveSize))...)
+}
+
+func TestMatrixProducts(t *testing.T) {
+	for _, chip := range amdtest.Chips() {
+		if source := matrixtest.Module(chip); source != nil {
+			t.Run(amdtest.Name(chip), func(t *testing.T) {
+				t.Parallel()
+				matrixtest.Check(t, chip, mustLoad(t, compileWithLLVM(t, chip, source, "-filetype=obj")).Run)
+			})
+		}
+	}
+}
+
+// TestAgainstInterpreter runs LLVM's code for the IR in testdata, on the chips that the first line of each file names.
+func TestAgainstInterpreter(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.ll")
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		header, _, _ := strings.Cut(string(source), "\n")
+		for _, name := range strings.Fields(header)[1:] {
+			t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				chip, got, want := amdtest.Chip(name), randomLaunch(), randomLaunch()
+				m, err := text.Read(path, source, text.Options{Vendor: target.AMD})
+				if err == nil {
+					_, err = interp.RunAs(t.Context(), m, want, chip)
+				}
+				if err == nil {
+					_, err = mustLoad(t, compileWithLLVM(t, chip, source, "-filetype=obj")).Run(t.Context(), got)
+				}
+				if err != nil || bytes.Equal(want.Args[0].Data, randomLaunch().Args[0].Data) {
+					t.Fatalf("%v, or nothing is written", err)
+				}
+				for at := 0; at < len(got.Args[0].Data); at += 4 {
+					if x, y := got.Args[0].Data[at:at+4], want.Args[0].Data[at:at+4]; !slices.Equal(x, y) {
+						t.Fatalf("word %d of thread %d is %#x, want %#x", at/4%16, at/64, getUint(x), getUint(y))
+					}
+				}
+			})
+		}
+	}
+}
+
+// randomLaunch gives each of 128 threads 16 words.
+func randomLaunch() exec.Launch {
+	buffer := make([]byte, 128*64)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(buffer)
+	return exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{128, 1, 1}, Args: []exec.Arg{{Kind: exec.Buffer, Data: buffer}}}
+}
