@@ -51,6 +51,9 @@ type Launch struct {
 	// MaxSteps is the number of wave instructions after which the launch fails with ErrStepLimit.
 	// Zero means DefaultMaxSteps.
 	MaxSteps uint64
+
+	// Debugger, if set, watches the launch. A card cannot have one.
+	Debugger *Debugger
 }
 
 // DefaultMaxSteps is the step limit of a launch that sets none.
@@ -125,7 +128,7 @@ func (m *module) Launch(ctx context.Context, launch Launch) (Stats, error) {
 	}
 	return m.run(ctx, exec.Launch{
 		Kernel: launch.Kernel, Grid: launch.Grid.filled(), Block: launch.Block.filled(),
-		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps, Output: launch.Output,
+		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps, Output: launch.Output, Debugger: launch.Debugger,
 	})
 }
 

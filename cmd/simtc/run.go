@@ -23,6 +23,8 @@ type runFlags struct {
 	chip                     string
 	links, saves             []string
 	gpu, interpret, wantJSON bool
+	hottest                  uint
+	findProblems             bool
 }
 
 func runCommand() *cobra.Command {
@@ -56,6 +58,9 @@ on the first NVIDIA card. Each ARG is one of:
 	flags.Uint64Var(&f.launch.MaxSteps, "max-steps", run.DefaultMaxSteps, "fault after `N` wave instructions")
 	flags.StringArrayVar(&f.links, "link", nil, linkUsage)
 	flags.StringArrayVar(&f.saves, "save", nil, "write argument N, from 0, to a raw or .npy file afterwards (`N=PATH`)")
+	flags.UintVar(&f.hottest, "profile", 0, "list the `N` hottest instructions")
+	flags.Lookup("profile").NoOptDefVal = "15"
+	flags.BoolVar(&f.findProblems, "check", false, "report data races and divergent barriers")
 	flags.BoolVar(&f.wantJSON, "json", false, "print the counters as one JSON object, and nothing else")
 	return command
 }
@@ -84,6 +89,8 @@ func (f *runFlags) check() error {
 		return usageErrorf("run needs --grid and --block")
 	case f.gpu && f.interpret:
 		return usageErrorf("--gpu and --interpret exclude each other")
+	case f.gpu && (f.hottest > 0 || f.findProblems):
+		return usageErrorf("--profile and --check need an emulator, not --gpu")
 	}
 	return nil
 }
@@ -125,9 +132,9 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 	if f.launch.Output = out; f.wantJSON {
 		f.launch.Output = command.ErrOrStderr()
 	}
-	stats, err := module.Launch(command.Context(), f.launch)
+	done, err := f.watch(command, module)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return errors.Join(problemsError(path, done.Problems), fmt.Errorf("%s: %w", path, err))
 	}
 	for _, s := range saves {
 		if err := s.write(args[s.index]); err != nil {
@@ -136,7 +143,7 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 		checksums[s.index] = args[s.index].checksum() // so that it is not printed too
 	}
 	if f.wantJSON {
-		return json.NewEncoder(out).Encode(stats)
+		return cmp.Or(json.NewEncoder(out).Encode(done), problemsError(path, done.Problems))
 	}
 	var report strings.Builder
 	for i, a := range args {
@@ -144,8 +151,12 @@ func (f *runFlags) run(command *cobra.Command, path string, texts []string) erro
 			fmt.Fprintf(&report, "argument %d: %s\n", i, a.summary())
 		}
 	}
-	_, err = io.WriteString(out, report.String()+summarize(stats, module.Chip()))
-	return err
+	report.WriteString(summarize(done.Stats, module.Chip()))
+	if writeProfile(&report, done.Profile); f.findProblems && done.Problems == nil {
+		report.WriteString("no data race or divergent barrier was seen\n")
+	}
+	_, err = io.WriteString(out, report.String())
+	return cmp.Or(err, problemsError(path, done.Problems))
 }
 
 func (f *runFlags) load(ctx context.Context, path string, card *cuda.Device) (run.Module, error) {

@@ -44,7 +44,11 @@ func TestRunCommand(t *testing.T) {
 		{"k.ll --chip gfx900 --interpret -- @a.npy u16:0xffff local[4]", "i16[2] = 2 3\n", 0},
 		{"k.o --save 0=b.npy --save 0=b.bin -- @m.npy i16:1 local[4]", "", 0},
 		{"k.o -- @b.bin i16:1 local[4]", "u8[4] = 7 0 8 0\n", 0},
+		{"k.o --profile -- i16[2] i16:1 local[4]", "2.0  add+0x", 0},
+		{"k.ll --profile=1 --check --json -- i16[2] i16:1 local[4]", `"profile":[{"function":"add","location":"k.ll:4"`, 0},
+		{"k.ll --check -- i16[2] i16:1 local[4]", "no data race", 0},
 
+		{"k.ll --check --grid 2 -- i16[2] i16:1 local[4]", "data race at offset 0 of argument 0", exitBadInput},
 		{"k.o -- i16[1] i16:1 local[4]", "thread (1,0,0)", exitBadInput},
 		{"k.o -- i16[2] i16:1 local[2]", "of shared memory", exitBadInput},
 		{"k.o --max-steps 2 -- i16[2] i16:1 local[4]", "step limit", exitBadInput},
@@ -61,6 +65,7 @@ func TestRunCommand(t *testing.T) {
 		{"k.o -- f32[", "it must be TYPE:NUMBER", exitUsage},
 		{"k.o --save 0=x -- i32:1", "not a buffer", exitUsage},
 		{"k.o --save 1=x -- i32[1]", "N=PATH", exitUsage},
+		{"k.ll --gpu --check", "need an emulator", exitUsage},
 		{"k.o --grid 1,2,3,4", "one to three", exitUsage},
 	} {
 		var out strings.Builder

@@ -3,6 +3,7 @@ package exec
 // A Barrier is the barrier of a work-group. A wave signals it, and later waits until all the others have
 // too; most instructions do both at once. A wave that ends is no longer waited for.
 type Barrier struct {
+	launch           *Launch
 	members, arrived int
 	phase            uint64 // how often it has completed
 }
@@ -11,10 +12,11 @@ type Barrier struct {
 type Ticket uint64
 
 // NewBarrier returns the barrier of a work-group of some waves.
-func NewBarrier(waves int) Barrier { return Barrier{members: waves} }
+func (l *Launch) NewBarrier(waves int) Barrier { return Barrier{launch: l, members: waves} }
 
-// Signal notes that a wave has arrived, and reports whether it is the first.
-func (b *Barrier) Signal() (t Ticket, isFirst bool) {
+// Signal notes that a wave has arrived, and reports whether it is the first. Its probe may be nil.
+func (b *Barrier) Signal(p *Probe, lanes Mask) (t Ticket, isFirst bool) {
+	p.Arrive(0, nil, lanes, true)
 	t, isFirst = Ticket(b.phase+1), b.arrived == 0
 	b.arrived++
 	b.complete()
@@ -36,5 +38,6 @@ func (b *Barrier) complete() {
 	if b.arrived >= b.members {
 		b.arrived = 0
 		b.phase++
+		b.launch.Release(0)
 	}
 }

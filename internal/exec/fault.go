@@ -4,12 +4,10 @@ import "fmt"
 
 // A Fault is something that a kernel did and must not do.
 type Fault struct {
-	Function    string // that holds the instruction
-	Location    string // of the instruction: an offset in the function, or a line
-	Instruction string
-	Group       Dim
-	Thread      Dim // within the work-group; for a fault of a whole wave, its first active thread
-	Err         error
+	Place
+	Group  Dim
+	Thread Dim // within the work-group; for a fault of a whole wave, its first active thread
+	Err    error
 }
 
 func (f *Fault) Error() string {

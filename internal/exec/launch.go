@@ -3,6 +3,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,6 +61,7 @@ type Launch struct {
 	Args        []Arg
 	MaxSteps    uint64    // wave instructions; zero means DefaultMaxSteps
 	Output      io.Writer // of vprintf; may be nil
+	Debugger    *Debugger // may be nil
 }
 
 // Find returns the index of the launch's kernel among those of a program.
@@ -108,14 +110,12 @@ var ErrStepLimit = errors.New("the step limit is reached")
 type Budget struct {
 	ctx          context.Context
 	limit, check uint64
+	debugger     *Debugger
 }
 
 // Budget returns the launch's budget.
 func (l *Launch) Budget(ctx context.Context) Budget {
-	if l.MaxSteps == 0 {
-		return Budget{ctx: ctx, limit: DefaultMaxSteps}
-	}
-	return Budget{ctx: ctx, limit: l.MaxSteps}
+	return Budget{ctx: ctx, limit: cmp.Or(l.MaxSteps, DefaultMaxSteps), debugger: l.Debugger}
 }
 
 // Check says whether another step may follow those taken so far. It is cheap enough to call for each.
@@ -130,6 +130,9 @@ func (b *Budget) poll(taken uint64) error {
 	const interval = 1 << 14
 	if taken >= b.limit {
 		return fmt.Errorf("%w after %d wave instructions; the kernel may never end", ErrStepLimit, b.limit)
+	}
+	if d := b.debugger; d != nil && d.Progress != nil {
+		d.Progress(Progress{Groups: d.ended, Instructions: taken})
 	}
 	b.check = min(taken+interval, b.limit)
 	return b.ctx.Err()

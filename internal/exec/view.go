@@ -34,6 +34,7 @@ type View struct {
 	Global *Memory
 	Shared []byte
 	Stacks [64][]byte // the private memory of each lane, as far as it is in use
+	Probe  *Probe     // may be nil
 }
 
 // Bytes returns the memory at an address, which must be a multiple of align.
@@ -59,6 +60,9 @@ func (v *View) Bytes(space Space, lane int, address, size, align uint64, access 
 	}
 	if address&(align-1) != 0 {
 		return nil, fmt.Errorf("%s of %d bytes at %#x is not aligned to %d bytes", access.noun(), size, address, align)
+	}
+	if v.Probe != nil {
+		v.Probe.Access(lane, space.Aperture()+address, size, access)
 	}
 	return data, nil
 }

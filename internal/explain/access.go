@@ -172,7 +172,7 @@ func (s *subject) judge(a *Access) {
 		if a.Cost, a.Ideal = 0, 0; a.Pattern == SameAddress {
 			a.Verdict = Coalesced
 		}
-	case a.Space == shared && a.Cost > a.Ideal:
+	case a.Space == shared && a.Cost > max(a.Ideal, s.chip.WaveSize/exec.Banks): // the halves of a wave of 64 never meet
 		a.Verdict = Conflicts
 	case a.Space == shared:
 		a.Verdict = ConflictFree
@@ -203,7 +203,7 @@ func (s *subject) excuse(a *Access, object *ir.Value) {
 	case why >= analysis.ManyAddresses:
 		a.Uncombined = hindrances[why]
 	case why == analysis.MayAlias || why == analysis.Overlaps:
-		a.Unmerged = fmt.Sprintf(hindrances[why], s.locate(&ir.Value{Pos: a.declined.obstacle}))
+		a.Unmerged = fmt.Sprintf(hindrances[why], cmp.Or(s.input.sites[a.declined.obstacle].Location, s.Location))
 	case !strings.Contains(a.Instruction, "ds_read2") && !strings.Contains(a.Instruction, "ds_write2"): // the back end has paired it
 		a.Unmerged = hindrances[why]
 	}

@@ -64,7 +64,7 @@ func (s *subject) clear() {
 	case len(bs) == 1 && bs[0].Kind == BoundsCheck:
 		at, text = bs[0].Location, "Nothing to blame but the bounds check, which idles only the lanes beyond the bound."
 	default:
-		text += fmt.Sprintf(" Lanes can part at %s, but lose little there.", count(len(bs), "branch"))
+		text += fmt.Sprintf(" Lanes can part at %s, but no wave is expected to run two long sides or many extra trips.", count(len(bs), "branch"))
 	}
 	unknown := 0
 	for _, a := range s.Accesses {

@@ -132,31 +132,34 @@ func (s *subject) chooseBlock() {
 	}
 }
 
-// site returns where a value comes from. One that a pass has made from nothing borrows the place of an argument.
+// site returns where a value comes from. One that a pass has made from nothing borrows the place of its block.
 func (s *subject) site(v *ir.Value) site {
-	for range 4 {
-		if v == nil {
-			break
-		}
-		if found, ok := s.input.sites[v.Pos]; ok {
-			return found
-		}
-		i := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return arg.Block != nil })
-		if i < 0 {
-			break
-		}
-		v = v.Args[i]
+	if v == nil {
+		return site{Location: s.Location, isBorrowed: true}
 	}
-	return site{Location: s.Location, isBorrowed: true}
+	if found, ok := s.input.sites[v.Pos]; ok {
+		return found
+	}
+	if v.Block == nil || v.Block == s.f.Entry() {
+		return s.site(nil)
+	}
+	return site{Location: s.Graph[s.facts.Cycles().Position(v.Block)].Location, isBorrowed: true}
 }
 
 func (s *subject) locate(v *ir.Value) Location { return s.site(v).Location }
 
 func (s *subject) drawGraph() {
 	cycles := s.facts.Cycles()
-	for _, b := range cycles.Order {
-		first := b.Values[min(len(b.Phis()), len(b.Values)-1)]
-		node := Block{Location: s.locate(first), LoopDepth: cycles.Depth(b), Divergent: s.facts.Uniformity().DivergentBranch(b), Successors: []int{}}
+	for i, b := range cycles.Order {
+		node := Block{Location: s.Location, LoopDepth: cycles.Depth(b), Divergent: s.facts.Uniformity().DivergentBranch(b), Successors: []int{}}
+		if i > 0 {
+			node.Location = s.Graph[i-1].Location
+		}
+		for _, v := range slices.Backward(b.Values) {
+			if found, ok := s.input.sites[v.Pos]; ok && !found.isBorrowed && v.Op != ir.OpPhi {
+				node.Location = found.Location
+			}
+		}
 		for _, e := range b.Succs {
 			node.Successors = append(node.Successors, cycles.Position(e.Block))
 		}

@@ -119,7 +119,7 @@ func (in *input) noteFunction(f *ir.Func) {
 	for v := range instructions(f.Blocks) {
 		here := site{Location: in.inIR(v.Pos), op: v.Op}
 		if subprogram != nil {
-			at := ownLine(v.Meta("dbg"), subprogram.File())
+			at := v.SourceLine()
 			if here.isBorrowed = at == nil; at != nil {
 				last.File, last.Line = in.open(at.File()), at.NumberOf("line")
 			}
@@ -142,23 +142,6 @@ func isFromHeader(f *ir.Func, subprogram *ir.Meta) bool {
 func (in *input) inIR(pos ir.Pos) Location {
 	line := in.ir.lineAt(pos)
 	return Location{File: in.ir.Name, Line: line, IRLine: line}
-}
-
-// ownLine looks out through inlined calls for a line in the function's own file, since a line in a header helps
-// little. Failing that, it returns the outermost.
-func ownLine(location, own *ir.Meta) (found *ir.Meta) {
-	const deepest = 64 // the chain may be a cycle
-	for range deepest {
-		if location.NumberOf("line") != 0 && location.File() != nil {
-			if found = location; location.File() == own || location.File().Path() == own.Path() {
-				break
-			}
-		}
-		if location = location.Field("inlinedAt"); location == nil {
-			break
-		}
-	}
-	return found
 }
 
 func paramNames(f *ir.Func) []string {

@@ -46,7 +46,7 @@ type declined struct {
 type line struct {
 	text   string
 	origin origin
-	closes bool // a block
+	closes bool // a block, or a region of lanes
 }
 
 func (o *observer) traceOf(f *ir.Func) *trace {
@@ -88,9 +88,9 @@ func (o *observer) Assembled(p *asm.Program) {
 		}
 		t.kernel = p.Symbols[f.Index].Func.Kernel
 		asm.EachLine(p, f.Index, func(text string, in *isa.Inst) {
-			l := line{text: text}
+			l := line{text: text, closes: true}
 			if in != nil {
-				l.origin, l.closes = in.Origin, in.Op.Is(isa.Branch|isa.Ends)
+				l.origin, l.closes = in.Origin, in.Op.Is(isa.Branch|isa.Ends|isa.WritesExec) || in.Dst == isa.Exec
 			}
 			t.lines = append(t.lines, l)
 		})

@@ -46,3 +46,18 @@ func (m *Meta) Path() string {
 	}
 	return path.Join(m.TextOf("directory"), name)
 }
+
+// SourceLine returns the DILocation of an instruction, or nil. It looks out through inlined calls for a line in the
+// function's own file, since a line in a header helps little. Failing that, it returns the outermost.
+func (v *Value) SourceLine() (found *Meta) {
+	const deepest = 64 // the chain may be a cycle
+	own, location := v.Block.Func.Attachments.Get("dbg").File(), v.Meta("dbg")
+	for depth := 0; location != nil && depth < deepest; depth, location = depth+1, location.Field("inlinedAt") {
+		if file := location.File(); file != nil && location.NumberOf("line") != 0 {
+			if found = location; file == own || file.Path() == own.Path() {
+				break
+			}
+		}
+	}
+	return found
+}

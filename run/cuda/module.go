@@ -73,6 +73,9 @@ func (m *Module) Close() error {
 // events, without the copies. A kernel cannot be stopped: if the context ends first, it runs on, and
 // keeps its buffers until the Device is closed.
 func (m *Module) Launch(ctx context.Context, launch run.Launch) (stats run.Stats, err error) {
+	if launch.Debugger != nil {
+		return stats, errors.New("a launch on a card cannot have a debugger")
+	}
 	l := exec.Launch{Kernel: launch.Kernel, Grid: filled(launch.Grid), Block: filled(launch.Block), SharedBytes: launch.SharedBytes}
 	type upload struct {
 		*Memory

@@ -50,7 +50,7 @@ func (w *wave) signal() (isFirst bool, err error) {
 	if write := w.waits.oldestWrite(isa.LGKMCount); write != nil && !w.rules.barrierAllowsWrites && len(w.waves) > 1 {
 		return false, fmt.Errorf("no s_waitcnt lgkmcnt has waited for %q, so other waves may not see it", w.text(write.in))
 	}
-	w.ticket, isFirst = w.barrier.Signal()
+	w.ticket, isFirst = w.barrier.Signal(w.probe, w.active())
 	w.signalledAt[w.ticket%2] = max(w.signalledAt[w.ticket%2], w.time)
 	w.noteRelease()
 	return isFirst, nil

@@ -108,7 +108,9 @@ func (w *wave) move(in *inst, active exec.Mask, size uint64, result, data isa.Op
 		if err := w.checkVisibility(in, &s, inside, size); err != nil {
 			return err
 		}
-		w.touch(in, &s, inside, size)
+		if w.touch(in, &s, inside, size); w.probe != nil {
+			w.showAccess(in, inside, size)
+		}
 		switch {
 		case in.Op.Is(isa.Load):
 			w.load(in.transfer, &s, inside, size, result)

@@ -66,7 +66,7 @@ func (o *Object) Run(ctx context.Context, launch exec.Launch) (exec.Stats, error
 	if err != nil {
 		return exec.Stats{}, err
 	}
-	for m.group = range launch.Grid.All() {
+	for m.group = range launch.Groups(exec.Executor{Memory: &m.memory, Stats: &m.stats, WaveSize: m.size, IsAMDCode: true, Describe: m.describe}) {
 		if err := m.runGroup(); err != nil {
 			return m.stats, err
 		}
@@ -121,9 +121,10 @@ func (m *machine) runGroup() error {
 	exec.FillGarbage(m.shared)
 	m.scalarCache.invalidate()
 	m.writes.reset(m.stats.Instructions)
-	m.barrier, m.signalledAt, m.hasUnreleasedShared = exec.NewBarrier(len(m.waves)), [2]uint64{}, false
+	m.barrier, m.signalledAt, m.hasUnreleasedShared = m.launch.NewBarrier(len(m.waves)), [2]uint64{}, false
 	for i := range m.waves {
 		m.waves[i].start(m, i, entry)
+		m.waves[i].probe = m.launch.NewProbe()
 	}
 	for {
 		finished, latest := 0, uint64(0)
@@ -146,11 +147,20 @@ func (m *machine) runGroup() error {
 // takeTurn runs the wave for a while only, since it may be spinning on what another wave has to do.
 func (w *wave) takeTurn() error {
 	const turn = 1 << 12
-	w.leaveBarrier()
+	arrived := w.time
+	if w.leaveBarrier(); w.probe != nil && w.time != arrived {
+		w.probe.Wait(w.time - arrived)
+	}
 	for n := 0; n < turn && w.state == running; n++ {
-		in := w.next
+		in, before := w.next, w.time
+		if w.probe != nil {
+			w.probe.Step(in, w.active())
+		}
 		if err := w.step(in); err != nil {
 			return w.fault(in, err)
+		}
+		if w.probe != nil {
+			w.probe.Spend(w.time - before)
 		}
 	}
 	return nil
@@ -198,13 +208,11 @@ func (w *wave) fault(in *inst, err error) error {
 	if e, ok := err.(laneError); ok { //nolint:errorlint // It is never wrapped.
 		lane, err = e.lane, e.error
 	}
-	f := w.object.functionAt(in.offset)
-	return &exec.Fault{
-		Function:    f.name,
-		Location:    fmt.Sprintf("%s+%#x", f.name, in.offset-f.offset),
-		Instruction: w.text(in),
-		Group:       w.group,
-		Thread:      w.launch.Block.At(w.index*w.size + lane),
-		Err:         err,
-	}
+	return &exec.Fault{Place: w.describe(in), Group: w.group, Thread: w.launch.Block.At(w.index*w.size + lane), Err: err}
+}
+
+func (m *machine) describe(instruction any) exec.Place {
+	in := instruction.(*inst)
+	f := m.object.functionAt(in.offset)
+	return exec.Place{Function: f.name, Location: fmt.Sprintf("%s+%#x", f.name, in.offset-f.offset), Instruction: m.text(in)}
 }

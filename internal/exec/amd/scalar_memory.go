@@ -86,6 +86,9 @@ func (w *wave) loadScalars(in *inst) error {
 		if lines == nil || w.memory.Bytes(address, 1, exec.Read) == nil {
 			return w.memory.Refusal(address, size, exec.Read)
 		}
+		if w.probe != nil {
+			w.probe.Access(w.active().First(), address, size, exec.Read)
+		}
 		if size < 4 {
 			in.transfer.setPart(&dst[0], getUint(lines[address%lineBytes:][:size]))
 		}

@@ -36,6 +36,7 @@ type wave struct {
 	*machine
 	index int // in its work-group
 	state waveState
+	probe *exec.Probe // may be nil
 	next  *inst
 	time  uint64 // modelled cycles since the work-group started
 

@@ -59,7 +59,7 @@ func (fr *frame) useBarrier(v *ir.Value, lanes exec.Mask) {
 		exec.Fail(exec.WholeWave, "only the work-group's barrier, -1, is supported")
 	}
 	if v.Op != ir.OpBarrierWait {
-		w.ticket, isFirst = fr.barrier.Signal()
+		w.ticket, isFirst = fr.barrier.Signal(w.view.Probe, lanes)
 	}
 	switch v.Op {
 	case ir.OpBarrierSignalIsFirst:

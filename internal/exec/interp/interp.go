@@ -72,7 +72,7 @@ func (m *machine) run(ctx context.Context) (_ exec.Stats, err error) {
 	}
 	m.grid = ptx.Grid{Launch: launch, Stats: &m.stats, Budget: &m.budget}
 	shared := make([]byte, m.dispatch.SharedBytes)
-	for group := range launch.Grid.All() {
+	for group := range launch.Groups(exec.Executor{Memory: &m.memory, Stats: &m.stats, WaveSize: m.waveSize, Describe: m.describe}) {
 		exec.FillGarbage(shared)
 		if err = m.runGroup(group, shared); err != nil {
 			break
@@ -130,7 +130,7 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 	block := m.grid.NewBlock(group)
 	for first, threads := 0, m.launch.Block.Count(); first < threads; first += m.waveSize {
 		w := &wave{machine: m, group: group, firstThread: first, live: exec.FirstLanes(min(threads-first, m.waveSize))}
-		w.view.Global, w.view.Shared = &m.memory, shared
+		w.view.Global, w.view.Shared, w.view.Probe = &m.memory, shared, m.launch.NewProbe()
 		if m.module.Vendor != target.AMD && m.waveSize == 32 {
 			w.warp = block.NewWarp(&w.view)
 		}
@@ -139,7 +139,7 @@ func (m *machine) runGroup(group exec.Dim, shared []byte) error {
 		turns = append(turns, turn{wave: w, resume: resume})
 		m.stats.Waves++
 	}
-	m.barrier = exec.NewBarrier(len(turns))
+	m.barrier = m.launch.NewBarrier(len(turns))
 	for {
 		var count [ended + 1]int
 		before := m.stats.Instructions

@@ -2,7 +2,9 @@ package interp
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/ptx"
@@ -67,10 +69,30 @@ func (w *wave) pause(why pause) {
 func (w *wave) thread(lane int) exec.Dim { return w.launch.Block.At(w.firstThread + lane) }
 
 func (w *wave) fault(h exec.Halt) error {
-	location, text := w.module.Source.Quote(w.current.Pos)
-	return &exec.Fault{
-		Function: w.current.Block.Func.Name, Location: cmp.Or(location, "an instruction"), Instruction: cmp.Or(text, w.current.Op.String()),
-		Group: w.group, Thread: w.thread(h.LaneAmong(w.active)), Err: h.Err,
+	return &exec.Fault{Place: w.describe(w.current), Group: w.group, Thread: w.thread(h.LaneAmong(w.active)), Err: h.Err}
+}
+
+// describe gives an instruction's line in the IR and, if it has one, in the source of its function.
+func (m *machine) describe(instruction any) exec.Place {
+	v := instruction.(*ir.Value)
+	location, text := m.module.Source.Quote(v.Pos)
+	text, _, _ = strings.Cut(text, ", !")
+	if at := v.SourceLine(); at != nil {
+		location = strings.TrimSpace(fmt.Sprintf("%s (%s:%d)", location, at.File().TextOf("filename"), at.NumberOf("line")))
+	}
+	return exec.Place{Function: v.Block.Func.Name, Location: cmp.Or(location, "an instruction"), Instruction: cmp.Or(text, v.Op.String())}
+}
+
+// show tells a probe of the next instruction. AMD's lanes are in order after anything that they must do together.
+func (w *wave) show(p *exec.Probe, v *ir.Value) {
+	p.Step(v, w.active)
+	switch {
+	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+		p.Atomic = !v.IsPlainAccess()
+	case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg || v.Op == ir.OpDSAppend || v.Op == ir.OpDSConsume:
+		p.Atomic = true
+	case w.warp == nil && (v.Op == ir.OpFence || v.Op != ir.OpCall && v.Op.Any(ir.Convergent)):
+		p.Converge()
 	}
 }
 
@@ -104,7 +126,9 @@ func (fr *frame) runBlock(b *ir.Block, lanes exec.Mask) (returned bool) {
 		}
 		w.current, w.active = v, lanes
 		exec.Check(exec.WholeWave, fr.budget.Check(fr.stats.Instructions))
-		fr.stats.Instructions++
+		if fr.stats.Instructions++; w.view.Probe != nil {
+			w.show(w.view.Probe, v)
+		}
 		switch {
 		case v.Op.Any(ir.Terminates):
 			fr.branch(v, lanes)

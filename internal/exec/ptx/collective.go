@@ -50,6 +50,7 @@ func (w *Warp) settle() {
 				exec.Fail(late.First(), "the thread missed an exchange in another branch; the interpreter cannot wait for it, but the emulator can")
 			}
 			w.gathering, w.missed = w.gathering&^group, w.missed|first.members&w.live&^group
+			w.view.Probe.Converge()
 			if first.waitsAt.exchange(w, group); group&w.held == 0 {
 				w.release(group)
 			}
@@ -195,11 +196,24 @@ func (o *opcode) barrier() {
 		if action != arrive {
 			w.held, b.waiting = w.held|lanes, append(b.waiting, waiter{w, lanes, outcome})
 		}
-		w.tryRelease(b)
+		w.showArrival(int(id), lanes, threads == 0)
+		w.tryRelease(int(id))
 	})
 }
 
-func (bl *Block) tryRelease(b *barrier) {
+func (w *Warp) showArrival(id int, lanes exec.Mask, expectsAll bool) {
+	if p := w.view.Probe; w.isInterpreted() {
+		p.Arrive(id, nil, lanes, expectsAll)
+	} else if p != nil {
+		for lane := range lanes.Lanes {
+			t := &w.threads[lane]
+			p.Arrive(id, step{t.frame.function, t.waitsAt}, 1<<lane, expectsAll)
+		}
+	}
+}
+
+func (bl *Block) tryRelease(id int) {
+	b := &bl.barriers[id]
 	if b.arrived < choose(b.expected == 0, bl.liveWarps, b.expected) {
 		return
 	}
@@ -210,4 +224,5 @@ func (bl *Block) tryRelease(b *barrier) {
 		w.release(w.lanes)
 	}
 	*b = barrier{waiting: b.waiting[:0]}
+	bl.Launch.Release(id)
 }

@@ -29,7 +29,7 @@ type Grid struct {
 type Block struct {
 	*Grid
 	id        exec.Dim
-	barriers  [16]barrier
+	barriers  [exec.NumBarriers]barrier
 	liveWarps int
 }
 
@@ -66,11 +66,11 @@ func (p *Program) Run(ctx context.Context, launch exec.Launch) (stats exec.Stats
 	if err := exec.Catch(func() { shared = g.load(f, &kernel, &memory) }).Err; err != nil {
 		return stats, err
 	}
-	for id := range launch.Grid.All() {
+	for id := range launch.Groups(exec.Executor{Memory: &memory, Stats: &stats, WaveSize: warpSize, Describe: p.describe}) {
 		exec.FillGarbage(shared)
 		block, warps := g.NewBlock(id), make([]*Warp, (launch.Block.Count()+warpSize-1)/warpSize)
 		for i := range warps {
-			warps[i] = block.NewWarp(&exec.View{Global: &memory, Shared: shared})
+			warps[i] = block.NewWarp(&exec.View{Global: &memory, Shared: shared, Probe: launch.NewProbe()})
 		}
 		stats.Waves += uint64(len(warps))
 		if err := p.runBlock(f, warps); err != nil {
@@ -105,9 +105,23 @@ func (p *Program) runBlock(kernel *function, warps []*Warp) error {
 	if h.Err == nil {
 		return nil
 	}
-	location, text := p.source.Quote(w.current.pos)
-	return &exec.Fault{Function: w.frame.name, Location: location, Instruction: text, Group: w.id, Thread: w.thread(h.LaneAmong(w.active)), Err: h.Err}
+	return &exec.Fault{Place: p.describe(step{w.frame.function, w.current}), Group: w.id, Thread: w.thread(h.LaneAmong(w.active)), Err: h.Err}
 }
+
+// A step is an instruction as the debugger is shown it.
+type step struct {
+	*function
+	in *instruction
+}
+
+func (p *Program) describe(instruction any) exec.Place {
+	s := instruction.(step)
+	location, text := p.source.Quote(s.in.pos)
+	return exec.Place{Function: s.name, Location: location, Instruction: text}
+}
+
+// isInterpreted reports whether the warps run only snippets, and the interpreter shows the debugger its own instructions.
+func (g *Grid) isInterpreted() bool { return g.addresses == nil }
 
 func (w *Warp) start(f *function, lanes exec.Mask) *frame {
 	w.running = lanes

@@ -48,7 +48,8 @@ func (w *Warp) touch(s space, lane int, address, size uint64, access exec.Access
 func (o *opcode) accesses() (hasPolicy bool) {
 	o.class, o.stateSpace = access, o.takeSpace()
 	o.polls = o.oneOf("volatile", "relaxed", "acquire") >= 0
-	o.ignore("weak", "mmio", "release", "acq_rel", "cta", "cluster", "gpu", "sys", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt")
+	o.isAtomic = o.oneOf("release", "acq_rel") >= 0 || o.polls || o.base == "atom" || o.base == "red"
+	o.ignore("weak", "mmio", "cta", "cluster", "gpu", "sys", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt")
 	hasPolicy = o.has("L2::cache_hint")
 	o.modifiers = slices.DeleteFunc(o.modifiers, func(m string) bool { return strings.HasPrefix(m, "L1::") || strings.HasPrefix(m, "L2::") })
 	return hasPolicy

@@ -18,6 +18,7 @@ type operation struct {
 	class      class
 	delay      uint64 // modelled cycles beyond the first
 	polls      bool   // a loop around it may be waiting for another thread
+	isAtomic   bool   // or volatile
 	run        func(w *Warp, in *instruction, lanes exec.Mask)
 	exchange   func(w *Warp, lanes exec.Mask) // see collective.go
 }

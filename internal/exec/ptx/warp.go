@@ -115,14 +115,27 @@ func (w *Warp) runBlock(lanes exec.Mask) {
 		if in.guard.register != zeroRegister || in.guard.add == 0 {
 			w.active = w.frame.where(in.guard, 1, lanes)
 		}
-		if w.active != 0 {
-			in.run(w, in, w.active)
+		if w.view.Probe != nil {
+			w.runWatched(w.view.Probe, in)
+		} else {
+			w.runActive(in)
 		}
-		w.count(in)
 	}
 }
 
-func (w *Warp) count(in *instruction) {
+func (w *Warp) runWatched(p *exec.Probe, in *instruction) {
+	if !w.isInterpreted() {
+		p.Step(step{w.frame.function, in}, w.active)
+		defer func(before uint64) { p.Spend(w.Stats.Cycles - before) }(w.Stats.Cycles)
+	}
+	p.Atomic = in.isAtomic
+	w.runActive(in)
+}
+
+func (w *Warp) runActive(in *instruction) {
+	if w.active != 0 {
+		in.run(w, in, w.active)
+	}
 	s := w.Stats
 	s.Instructions++
 	s.Cycles += 1 + in.delay
@@ -153,7 +166,7 @@ func (w *Warp) Exit(lanes exec.Mask) {
 	if w.settle(); w.live == 0 {
 		w.liveWarps--
 		for i := range w.barriers {
-			w.tryRelease(&w.barriers[i])
+			w.tryRelease(i)
 		}
 	}
 }

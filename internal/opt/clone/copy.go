@@ -1,6 +1,10 @@
 package clone
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"cmp"
+
+	"github.com/simtc/simtc/internal/ir"
+)
 
 // Copy appends a copy of a region to the Builder's block, and lists the ways out in Departures.
 func (c *Copier) Copy(r Region) {
@@ -39,7 +43,7 @@ func (c *Copier) dropLonePhis(b *ir.Block) {
 }
 
 func (c *Copier) emitProbe(v *ir.Value) *ir.Value {
-	c.Pos = v.Pos
+	c.Pos = cmp.Or(v.Pos, c.Pos) // code from a library has none, and takes the call's
 	dup := c.Emit(v.Op, v.Type, v.Aux, c.probe.Args...)
 	dup.Flags, dup.Notes = v.Flags, Notes(v, c.source != c.Func)
 	return dup

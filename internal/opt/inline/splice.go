@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/simtc/simtc/internal/ir"
@@ -123,7 +124,7 @@ func (in *inliner) takeOver(callee *ir.Func) {
 					v.SetArg(i, in.Of(arg))
 				}
 			}
-			v.Notes = clone.Notes(v, true)
+			v.Notes, v.Pos = clone.Notes(v, true), cmp.Or(v.Pos, in.Pos)
 		}
 		if ret := b.Terminator(); ret.Op == ir.OpRet {
 			b.Values = b.Values[:len(b.Values)-1]
