@@ -73,7 +73,7 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 	}
 	out := &asm.Func{Blocks: c.emitter.Run(&c.code, plan, &c.frame), References: c.selector.References, FarJump: isa.Off}
 	if plan.IR.IsKernel() {
-		out.Kernel = &asm.Kernel{Inputs: plan.HardwareInputs(), VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills}
+		out.Kernel = &asm.Kernel{Inputs: plan.HardwareInputs(), AGPRs: c.frame.AGPRs, VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills}
 		if c.frame.NeedsScratch(plan) {
 			out.Kernel.Inputs |= asm.PrivateSegmentWaveOffset
 		}
@@ -99,10 +99,10 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 	c.combiner.Run(f, facts, m.Optimize)
 	c.inspect("combine")
 	if m.Optimize {
-		c.scheduler.Run(f, facts, func(needed int) int { return budget(plan, needed, vgprs) })
+		c.scheduler.Run(f, facts, func(needed int) int { return budget(m.Chip.Unit(), plan, needed, vgprs) })
 		c.inspect("schedule")
 	}
-	vector = c.assign(plan, vectorFile(vgprs), "allocate vector registers")
+	vector = c.assign(plan, vectorFile(m.Chip, vgprs), "allocate vector registers")
 	c.linearizer.Run(f, plan.IR.IsKernel())
 	c.inspect("linearize")
 	scalar = c.assign(plan, scalarFile(m.plan.Chip, plan), "allocate scalar registers")

@@ -20,7 +20,11 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 		used.AddRange(abi.StackPointer, 2)
 	}
 	used.Add(plan.HardwareRegister(asm.PrivateSegmentWaveOffset))
-	used.Add(isa.V0 + isa.Operand(bit(k.Inputs&asm.WorkitemIDY != 0)+bit(k.Inputs&asm.WorkitemIDZ != 0)))
+	for id := abi.WorkitemIDX; id <= abi.WorkitemIDZ; id++ {
+		if id == abi.WorkitemIDX || plan.Inputs.Has(id) {
+			used.Add(plan.InputRegister(id))
+		}
+	}
 	if plan.CallsUnknown {
 		used.AddRange(isa.V0, plan.VGPRLimit)
 		used.AddRange(isa.S0, allocatableSGPRs(m.Chip))
@@ -42,13 +46,6 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	if k.HiddenArgs = plan.Inputs.Has(abi.ImplicitArgPtr); k.HiddenArgs {
 		k.Services = services(f)
 	}
-}
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // stackBytes returns the depth of the deepest chain of calls that repeats no function.

@@ -14,8 +14,12 @@ const farJump = isa.S0 + 78
 // fewestVGPRs is enough for the operands of any instruction.
 const fewestVGPRs = 16
 
-func vectorFile(count int) regalloc.File {
-	file := regalloc.File{Bank: mir.VGPR, Enough: func(n int) int { return abi.VGPRsFor(abi.WavesWith(n)) }}
+func vectorFile(chip *target.Chip, count int) regalloc.File {
+	unit := chip.Unit()
+	file := regalloc.File{Bank: mir.VGPR, Enough: func(n int) int { return unit.VGPRsFor(unit.WavesWith(n)) }}
+	if chip.Set == target.CDNA2 {
+		count-- // see the rule for wide shifts in package emit
+	}
 	file.Registers.AddRange(isa.V0, count)
 	return file
 }
@@ -23,9 +27,11 @@ func vectorFile(count int) regalloc.File {
 func scalarFile(chip *target.Chip, plan *abi.Func) regalloc.File {
 	file := regalloc.File{Bank: mir.SGPR, Enough: func(int) int { return isa.NumSGPRs(chip) }}
 	file.Registers.AddRange(isa.S0, allocatableSGPRs(chip))
-	file.Registers.AddRange(isa.VCC, 2)
+	file.Registers.AddRange(isa.VCC, chip.MaskDwords())
 	var reserved mir.RegSet
-	reserved.AddRange(abi.ScratchResource, 4)
+	if !chip.Has(target.ArchitectedScratch) {
+		reserved.AddRange(abi.ScratchResource, 4)
+	}
 	reserved.AddRange(farJump, 2)
 	if !plan.IR.IsKernel() || plan.HasCalls || plan.DynamicStack {
 		reserved.AddRange(abi.StackPointer, 2)
@@ -47,8 +53,8 @@ func allocatableSGPRs(chip *target.Chip) int {
 
 // budget returns how many vector registers the scheduler may fill in a function that needs some number anyway:
 // those that cost no wave, up to half as many again, less a few for the allocator to fit tuples in.
-func budget(plan *abi.Func, needed, limit int) int {
+func budget(unit target.Unit, plan *abi.Func, needed, limit int) int {
 	const slack, fewest = 2, 24
-	free := abi.VGPRsFor(min(plan.MaxWaves, abi.WavesWith(needed+slack)))
+	free := unit.VGPRsFor(min(plan.MaxWaves, unit.WavesWith(needed+slack)))
 	return min(free, limit, max(fewest, needed+needed/2)) - slack
 }

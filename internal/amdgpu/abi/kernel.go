@@ -1,11 +1,10 @@
 package abi
 
 import (
-	"math/bits"
-
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // hardwareInputs gives, for each input, the register that hardware must set up for it.
@@ -19,7 +18,7 @@ var hardwareInputs = [NumInputs]asm.Inputs{
 // HardwareInputs returns the registers that a kernel asks for. The offset of the wave's scratch memory is
 // not among them: it comes last, and so can be added once the kernel is known to spill.
 func (f *Func) HardwareInputs() asm.Inputs {
-	set := asm.PrivateSegmentBuffer
+	var set asm.Inputs
 	for i := range NumInputs {
 		if f.Inputs.Has(i) {
 			set |= hardwareInputs[i]
@@ -28,10 +27,13 @@ func (f *Func) HardwareInputs() asm.Inputs {
 	if len(f.IR.Params) > 0 {
 		set |= asm.KernargSegmentPtr
 	}
+	if f.chip.Has(target.ArchitectedScratch) {
+		return set
+	}
 	if f.FlatScratch {
 		set |= asm.FlatScratchInit
 	}
-	return set
+	return set | asm.PrivateSegmentBuffer
 }
 
 // InputRegister returns where a function or a kernel finds an input when it starts.
@@ -39,6 +41,8 @@ func (f *Func) InputRegister(i Input) isa.Operand {
 	switch {
 	case !f.IR.IsKernel():
 		return i.Register()
+	case WorkitemIDs.Has(i) && f.chip.Has(target.PackedIDs):
+		return isa.V0
 	case WorkitemIDs.Has(i):
 		return isa.V0 + isa.Operand(i-WorkitemIDX)
 	}
@@ -47,9 +51,7 @@ func (f *Func) InputRegister(i Input) isa.Operand {
 
 // HardwareRegister returns the first scalar register of one of a kernel's hardware inputs.
 func (f *Func) HardwareRegister(input asm.Inputs) isa.Operand {
-	const pairs = asm.WorkgroupIDX - asm.DispatchPtr
-	before := f.HardwareInputs() & (input - 1)
-	return isa.Operand(4 + 2*bits.OnesCount16(uint16(before&pairs)) + bits.OnesCount16(uint16(before/asm.WorkgroupIDX)))
+	return f.HardwareInputs().Register(f.chip, input)
 }
 
 // HiddenArgsOffset returns where the hidden arguments start, after explicit ones that end at that offset.

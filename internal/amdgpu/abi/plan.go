@@ -39,6 +39,7 @@ type Func struct {
 	FlatScratch  bool // it can reach a cast of a private address to a flat one
 	DynamicStack bool // it moves the stack pointer by amounts that only the run can tell
 	VGPRLimit    int
+	AGPRLimit    int // the accumulation registers that it may spill to
 	MaxWaves     int // the most that a SIMD can hold, registers aside
 
 	SharedBytes   uint32 // of a kernel
@@ -49,6 +50,7 @@ type Func struct {
 	Uses       mir.RegSet // its own registers, set when it is compiled
 	FrameBytes uint32     // likewise
 
+	chip                  *target.Chip
 	round, visit, lowLink int
 	onStack               bool
 }
@@ -58,7 +60,7 @@ func NewPlan(m *ir.Module, chip *target.Chip) *Plan {
 	p := &Plan{Module: m, Chip: chip, Funcs: make([]*Func, len(m.Globals)), addressTaken: make([]bool, len(m.Globals))}
 	definitions := m.Definitions()
 	for _, f := range definitions {
-		p.Funcs[f.Index] = &Func{IR: f, Clobbers: Clobbered(), VGPRLimit: vgprLimit(f, chip), MaxWaves: MaxWaves}
+		p.Funcs[f.Index] = &Func{IR: f, Clobbers: Clobbered(), VGPRLimit: min(vgprLimit(f, chip), maxVGPRs), MaxWaves: chip.Unit().MaxWaves, chip: chip}
 	}
 	seenBy := make([]*Func, len(m.Globals))
 	for _, f := range definitions {
@@ -166,6 +168,8 @@ func (p *Plan) limitRegisters(funcs []*Func) {
 	for _, f := range funcs {
 		if f.HasCalls || !f.IR.IsKernel() {
 			f.VGPRLimit = max(f.VGPRLimit, minCallVGPRs)
+		} else {
+			f.AGPRLimit = vgprLimit(f.IR, p.Chip) - f.VGPRLimit
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 const (
 	ScratchResource = isa.S0 // four registers
 	ReturnAddress   = isa.S0 + 30
-	StackPointer    = isa.S0 + 32 // in bytes for the whole wave
+	StackPointer    = isa.S0 + 32
 	FramePointer    = isa.S0 + 33
 
 	firstScalarArg = isa.S0 + 16
@@ -85,9 +85,8 @@ func InputOf(op ir.Op) (Input, bool) {
 
 // Preserved returns the registers that a function must give back as it found them. The vector ones are as
 // AMDGPUUsage lists them. Of the scalar ones it still lists all from s32 on, but the code of LLVM 22 saves
-// only these.
+// only these. The scratch resource, where there is one, is never allocated.
 func Preserved() (set mir.RegSet) {
-	set.AddRange(ScratchResource, 4)
 	for r := StackPointer; r < 96; r += 16 {
 		set.AddRange(r, 8)
 	}

@@ -1,8 +1,11 @@
 package abi
 
 import (
+	"math/bits"
+
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // MaxFrameBytes is the most scratch memory that a lane can have: a wave's size is 13 bits of KiB.
@@ -23,4 +26,13 @@ func (f *Func) FrameBase() mir.Operand {
 		return mir.Physical(FramePointer)
 	}
 	return mir.Physical(StackPointer)
+}
+
+// StackShift returns by how much a lane's stack address is shifted left in the stack pointer. Buffer instructions
+// want that to count the bytes of a whole wave.
+func StackShift(chip *target.Chip) uint32 {
+	if chip.Has(target.ArchitectedScratch) {
+		return 0
+	}
+	return uint32(bits.TrailingZeros(uint(chip.WaveSize)))
 }

@@ -59,7 +59,7 @@ func (c *Combiner) toScalar(at uint32, n int) {
 
 // toVector puts n operands in vector registers.
 func (c *Combiner) toVector(at uint32, n int) {
-	var seen [4]pair
+	var seen [32]pair
 	for i := range n {
 		if c.Operands[at+uint32(i)].Kind == mir.VGPR {
 			continue

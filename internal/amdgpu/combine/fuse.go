@@ -2,6 +2,7 @@ package combine
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
@@ -17,6 +18,7 @@ var fusions = [isa.NumOps][]fusion{
 		{isa.VAddU32, isa.VAdd3U32}, {isa.VXorB32, isa.VXadU32},
 	},
 	isa.VOrB32:  {{isa.VLshlrevB32, isa.VLshlOrB32}, {isa.VAndB32, isa.VAndOrB32}, {isa.VOrB32, isa.VOr3B32}},
+	isa.VXorB32: {{isa.VXorB32, isa.VXor3B32}},
 	isa.VMinI32: {{isa.VMinI32, isa.VMin3I32}},
 	isa.VMaxI32: {{isa.VMaxI32, isa.VMax3I32}},
 	isa.VMinU32: {{isa.VMinU32, isa.VMin3U32}},
@@ -60,17 +62,13 @@ func (c *Combiner) fuseWith(in *mir.Inst, f fusion, which int) bool {
 
 // tryVector makes in another vector instruction, if the chip has it and no source would need copying.
 func (c *Combiner) tryVector(in *mir.Inst, op isa.Op, sources ...mir.Operand) bool {
-	var scalar mir.Operand
-	for _, o := range sources {
-		if o.Kind == mir.VGPR || o == scalar || c.isInline(o) {
-			continue
+	scalars, literals := 0, 0
+	for i, o := range sources {
+		if o.Kind != mir.VGPR && !c.isInline(o) && !slices.Contains(sources[:i], o) {
+			scalars, literals = scalars+1, literals+bit(o.Kind == mir.Const)
 		}
-		if scalar.Kind != mir.None {
-			return false
-		}
-		scalar = o
 	}
-	if !op.On(c.Chip) {
+	if !op.On(c.Chip) || scalars > c.busWidth(op) || literals > 1 {
 		return false
 	}
 	c.become(in, op, sources...)

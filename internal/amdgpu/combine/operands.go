@@ -1,8 +1,11 @@
 package combine
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // fitOperands makes every source one that its instruction can encode, with as few copies as it can.
@@ -17,6 +20,8 @@ func (c *Combiner) fitOperands() {
 				continue
 			}
 			switch format := in.Format(); {
+			case in.Is(isa.Multiplies):
+				c.fitMatrix(&in)
 			case format.IsVALU():
 				c.fitVector(&in)
 			case in.Op < isa.NumOps && format.IsSALU():
@@ -24,7 +29,7 @@ func (c *Combiner) fitOperands() {
 			case in.Op < isa.NumOps:
 				c.fitMemory(&in)
 			case in.Op == mir.Call || in.Op == mir.BranchLanes || in.Op == mir.BranchAny:
-				c.toScalar(in.First+uint32(in.NumDefs), 2)
+				c.toScalar(in.First+uint32(in.NumDefs), mir.TupleLen(c.Args(&in)))
 			case in.Op == mir.WaveScan:
 				c.toVector(in.First+uint32(in.NumDefs), 1)
 			}
@@ -72,7 +77,7 @@ func (c *Combiner) encode(s source, as isa.Operand, literal uint32) {
 // tryInline encodes a source if it is an inline constant.
 func (c *Combiner) tryInline(s source, p pair, slot isa.Slot) bool {
 	bits, isConst := p.Bits()
-	if !isConst || slot.Class&isa.Inline == 0 || slot.Type == isa.F16 && !isa.VAddF16.On(c.Chip) {
+	if !isConst || slot.Class&isa.Inline == 0 || slot.Type == isa.F16 && !isa.VAddF16.On(c.Chip) || slot.Type == isa.PackedF16 && bits != 0 {
 		return false
 	}
 	as, inline := isa.Constant(c.Chip, bits, slot.Type)
@@ -109,14 +114,14 @@ func (c *Combiner) fitScalar(in *mir.Inst) {
 	}
 }
 
-// fitVector holds a vector instruction to one scalar source, and puts that first if the shorter encoding
+// fitVector holds a vector instruction to the scalar sources that it can have, and puts one first if the shorter encoding
 // needs it there.
 func (c *Combiner) fitVector(in *mir.Inst) {
 	args, info := c.Args(in), in.Op.Info()
 	if in.Mods == 0 && len(args) == 2 && args[0].Kind == mir.VGPR && args[1].Kind == mir.VGPR && !args[1].Has(mir.Follows) {
 		return
 	}
-	if info.Format.IsShort() && info.Swapped != isa.Invalid && info.Swapped.On(c.Chip) && in.Mods&(isa.DPP|isa.SDWA) == 0 {
+	if info.Format.IsShort() && info.Swapped != isa.Invalid && info.Swapped.On(c.Chip) && in.Mods&(isa.DPP|isa.DPP8|isa.SDWA) == 0 {
 		if n := mir.TupleLen(args); args[0].Kind == mir.VGPR && args[n].Kind != mir.VGPR && mir.TupleLen(args[n:]) == n {
 			for i := range n {
 				args[i], args[n+i] = args[n+i], args[i]
@@ -127,40 +132,75 @@ func (c *Combiner) fitVector(in *mir.Inst) {
 		}
 	}
 	var buffer [5]source
-	sources := c.sources(in, &buffer)
-	var onBus, busRegister pair
-	if last := sources[len(sources)-1]; info.Traits&isa.ReadsVCC != 0 || info.Src[len(sources)-1].Type == isa.Mask {
-		if sources, onBus = sources[:len(sources)-1], mir.Exec; info.Traits&isa.ReadsVCC == 0 {
+	sources, bus := c.sources(in, &buffer), bus{room: c.busWidth(in.Op)}
+	if last := sources[len(sources)-1]; info.Traits&isa.ReadsVCC != 0 || len(sources) == 3 && info.Src[2].Type == isa.Mask {
+		if sources, bus.room = sources[:len(sources)-1], bus.room-1; info.Traits&isa.ReadsVCC == 0 {
 			c.toScalar(last.at, last.n)
 		}
 	}
-	var before [3]pair
+	first := c.value(sources[0])
 	for i, s := range sources {
-		p, slot := c.value(s), info.Src[i]
-		before[i] = p
-		switch {
-		case i > 0 && p == before[0] && info.Carry.Type != isa.NoType && info.Dst.Type.IsFloat() && c.Operands[sources[0].at].Kind == mir.VGPR:
-			c.replace(s.at, c.value(sources[0])) // v_div_scale tells its operands apart by their registers
-		case p.IsVector() || slot.Class&isa.Scalar == 0 || in.Mods&isa.DPP != 0:
+		p, slot := c.value(s), info.Src[min(i, 3)]
+		switch earlier := slices.Index(bus.values[:bus.used], p); {
+		case i > 0 && p == first && info.Carry.Type != isa.NoType && info.Dst.Type.IsFloat():
+			c.repeat(s, sources[0]) // v_div_scale tells its operands apart by their registers
+		case p.IsVector() || slot.Class&isa.Scalar == 0 || in.Mods&(isa.DPP|isa.DPP8) != 0 || c.Operands[s.at].Has(mir.Tied):
 			c.toVector(s.at, s.n)
 		case c.tryInline(s, p, slot):
-		case p == onBus && busRegister != pair{}:
-			c.replace(s.at, busRegister)
-		case onBus != pair{}:
+		case earlier >= 0:
+			c.repeat(s, bus.sources[earlier])
+		case bus.used == bus.room && slot.Class&isa.VGPR != 0:
 			c.toVector(s.at, s.n)
-		case i == 0 && c.roomForLiteral(in, sources) && c.tryLiteral(s, p, slot):
-			onBus = p
 		default:
-			c.toScalar(s.at, s.n)
-			onBus, busRegister = p, c.value(s)
+			if bus.hasLiteral || !c.roomForLiteral(in, sources, i) || !c.tryLiteral(s, p, slot) {
+				c.toScalar(s.at, s.n)
+			}
+			bus.hasLiteral = bus.hasLiteral || c.Operands[s.at].Phys == isa.Literal
+			bus.values[bus.used], bus.sources[bus.used], bus.used = p, s, bus.used+1
 		}
 	}
 }
 
-// roomForLiteral reports whether an instruction is sure to get its four-byte encoding.
-func (c *Combiner) roomForLiteral(in *mir.Inst, sources []source) bool {
+// A bus holds the scalar values that a vector instruction reads.
+type bus struct {
+	room, used int
+	values     [3]pair
+	sources    [3]source
+	hasLiteral bool
+}
+
+func (c *Combiner) busWidth(op isa.Op) int {
+	if c.Chip.Has(target.WideConstantBus) && !mir.IsWideShift(op) {
+		return 2
+	}
+	return 1
+}
+
+func (c *Combiner) repeat(s, earlier source) {
+	copy(c.Operands[s.at:][:s.n], c.Operands[earlier.at:])
+}
+
+// fitMatrix puts the operands of a matrix product in vector registers, but for a sum that starts at zero.
+func (c *Combiner) fitMatrix(in *mir.Inst) {
+	var buffer [5]source
+	for i, s := range c.sources(in, &buffer) {
+		isSet := func(o mir.Operand) bool { return !o.Is(0) && o.Kind != mir.Undef || o.Has(mir.Tied) }
+		if i == 2 && !slices.ContainsFunc(c.Operands[s.at:][:s.n], isSet) && in.Op.Info().Src[i].Class&isa.Inline != 0 {
+			c.encode(s, isa.Zero, 0)
+		} else {
+			c.toVector(s.at, s.n)
+		}
+	}
+}
+
+// roomForLiteral reports whether an instruction can have a literal as source i. Before gfx10 it must be
+// sure to get its four-byte encoding.
+func (c *Combiner) roomForLiteral(in *mir.Inst, sources []source, i int) bool {
 	info := in.Op.Info()
-	if info.Format != isa.VOP1 && info.Format != isa.VOP2 || in.Mods != 0 || info.Carry.Type != isa.NoType {
+	if c.Chip.Has(target.LongLiterals) {
+		return in.Mods&isa.SDWA == 0
+	}
+	if i > 0 || info.Format != isa.VOP1 && info.Format != isa.VOP2 || in.Mods != 0 || info.Carry.Type != isa.NoType {
 		return false
 	}
 	return len(sources) == 1 || !c.isInline(c.Operands[sources[1].at]) && c.Operands[sources[1].at].Kind != mir.Const

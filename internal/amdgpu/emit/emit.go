@@ -94,7 +94,7 @@ func (e *Emitter) expand(in *mir.Inst) {
 	case isa.VSwapB32:
 		e.swap(defs[0].Phys, args[0].Phys)
 	default:
-		if in.Op != isa.SMovB64 || !defs[0].Has(mir.Dies) || !defs[1].Has(mir.Dies) {
+		if in.Op != e.f.Mask.Mov || !defs[0].Has(mir.Dies) || !defs[len(defs)-1].Has(mir.Dies) {
 			e.plain(in, defs, args)
 		}
 	}
@@ -104,7 +104,7 @@ func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 	info := in.Op.Info()
 	out := isa.Inst{Op: in.Op, Mods: in.Mods &^ mir.OwnMods, Imm: in.Imm, Origin: in.Origin}
 	if len(defs) > 0 {
-		out.Dst, out.Carry = defs[0].Phys, defs[len(defs)-1].Phys&^1
+		out.Dst, out.Carry = defs[0].Phys, defs[max(len(defs)-e.f.MaskDwords, 0)].Phys
 	} else if info.Dst.Type != isa.NoType {
 		out.Dst = isa.Off
 	}
@@ -117,14 +117,21 @@ func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 			out.Literal = arg.Value
 		}
 	}
+	if amount := out.Src[0]; e.f.Chip.Set == target.CDNA2 && mir.IsWideShift(in.Op) && amount.IsVGPR() {
+		e.frame.Uses.Add(amount + 1) // gfx90a misreads an amount that is in the wave's last register
+	}
 	if in.Mods&mir.OwnMods != 0 {
 		e.prepare(in.Mods, &out, args)
 	}
-	e.insts = append(e.insts, out)
-	if info.Format.IsSALU() {
-		e.shorten()
+	if e.append(out); in.Mods&mir.SetsM0 != 0 {
+		e.restoreM0()
 	}
-	if in.Mods&mir.SetsM0 != 0 || out.Src[0] == isa.M0 || out.Src[2] == isa.M0 {
+}
+
+func (e *Emitter) append(in isa.Inst) {
+	e.insts = append(e.insts, in)
+	e.shorten()
+	if in.Src[0] == isa.M0 || in.Src[2] == isa.M0 {
 		e.restoreM0()
 	}
 }
@@ -132,13 +139,13 @@ func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 // prepare does what machine IR's own modifiers ask for before an instruction.
 func (e *Emitter) prepare(mods isa.Mods, in *isa.Inst, args []mir.Operand) {
 	if mods&mir.AfterScalarLoads != 0 {
-		e.add(isa.SWaitcnt, 0).Imm = isa.Waits{isa.NoWait, isa.NoWait, 0}.Imm(e.f.Chip)
+		e.add(isa.Await, 0).Imm = isa.AwaitScalar
 	}
 	if last := args[max(len(args), 1)-1:]; mods&mir.SetsM0 != 0 {
 		e.add(isa.SMovB32, isa.M0, last[0].Phys).Literal = last[0].Value
 	}
 	if mods&mir.PastFrame != 0 && e.movesStackForCalls() {
-		in.Src[2], in.Imm = e.stackOffset(abi.StackPointer, uint32(in.Imm)+e.frame.Bytes)
+		e.addToStackOffset(in, e.frame.Bytes)
 	}
 }
 
@@ -148,7 +155,7 @@ func (e *Emitter) restoreM0() {
 	}
 }
 
-// shorten makes the latest scalar instruction shorter, or merges it with the one before.
+// shorten makes the latest instruction shorter, or merges it with the one before.
 func (e *Emitter) shorten() {
 	last := len(e.insts) - 1
 	in := &e.insts[last]
@@ -158,10 +165,14 @@ func (e *Emitter) shorten() {
 		e.insts = e.insts[:last]
 	case in.Op == isa.SMovB32 && in.Src[0] == isa.Literal && fits:
 		*in = isa.Inst{Op: isa.SMovkI32, Dst: in.Dst, Imm: int32(in.Literal)}
+	case in.Src[2] == in.Dst && in.Mods == 0 && accumulating(in.Op).On(e.f.Chip) && (in.Src[0].IsVGPR() || in.Src[1].IsVGPR()):
+		if in.Op = accumulating(in.Op); !in.Src[1].IsVGPR() {
+			in.Src[0], in.Src[1] = in.Src[1], in.Src[0]
+		}
 	case in.Op == isa.SAddI32 && in.Src[0] == in.Dst && in.Src[1] == isa.Literal && fits:
 		*in = isa.Inst{Op: isa.SAddkI32, Dst: in.Dst, Imm: int32(in.Literal)}
-	case in.Dst == isa.Exec && last > e.blockStart && e.insts[last-1].Op == isa.SMovB64 && e.insts[last-1].Dst == isa.Exec &&
-		(in.Op == isa.SMovB64 || in.Op == isa.SAndB64 || in.Op == isa.SAndn2B64):
+	case in.Dst == isa.Exec && last > e.blockStart && e.insts[last-1].Op == e.f.Mask.Mov && e.insts[last-1].Dst == isa.Exec &&
+		(in.Op == e.f.Mask.Mov || in.Op == e.f.Mask.And || in.Op == e.f.Mask.Andn2):
 		if in.Src[0] == isa.Exec {
 			in.Src[0] = e.insts[last-1].Src[0]
 		}
@@ -169,9 +180,22 @@ func (e *Emitter) shorten() {
 	}
 }
 
+// accumulating returns the short form of a multiply-add whose addend is its destination, or isa.Invalid.
+func accumulating(op isa.Op) isa.Op {
+	switch op {
+	case isa.VFmaF32:
+		return isa.VFmacF32
+	case isa.VFmaF64:
+		return isa.VFmacF64
+	case isa.VMadF32:
+		return isa.VMacF32
+	}
+	return isa.Invalid
+}
+
 // joinMoves makes low move both halves of a pair, if it can.
 func (e *Emitter) joinMoves(low, high *isa.Inst) bool {
-	if low.Op != isa.SMovB32 || low.Dst%2 != 0 || high.Dst != low.Dst+1 {
+	if low.Op != isa.SMovB32 || low.Dst >= isa.M0 || low.Dst%2 != 0 || high.Dst != low.Dst+1 {
 		return false
 	}
 	from := low.Src[0]
@@ -209,8 +233,8 @@ func (e *Emitter) condition(branch *mir.Inst) isa.Op {
 	switch {
 	case mask == isa.VCC && e.vcczIsSound():
 		return isa.SCbranchVccnz
-	case isa.SCmpLgU64.On(e.f.Chip):
-		e.add(isa.SCmpLgU64, 0, mask, isa.Zero)
+	case e.f.Mask.CmpLg.On(e.f.Chip):
+		e.add(e.f.Mask.CmpLg, 0, mask, isa.Zero)
 	default:
 		e.add(isa.SOrB64, mask, mask, mask)
 	}
@@ -224,7 +248,7 @@ func (e *Emitter) vcczIsSound() bool {
 	for i := len(e.insts) - 1; i >= e.blockStart && e.f.Chip.Generation >= target.GFX8; i-- {
 		for _, written := range e.insts[i].Writes(e.f.Chip, &buffer) {
 			if written.Overlaps(isa.Range{First: isa.VCC, Count: 2}) {
-				return written.Count == 2
+				return int(written.Count) == e.f.MaskDwords
 			}
 		}
 	}

@@ -17,6 +17,7 @@ import (
 // registers: vector registers that the allocator has left alone, and that are used whatever exec holds.
 type Frame struct {
 	Bytes    uint32
+	AGPRs    int        // accumulation registers, which hold the first spills of a kernel
 	Uses     mir.RegSet // all registers that the function itself touches
 	Clobbers mir.RegSet // all that a call of it changes
 
@@ -67,7 +68,8 @@ func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Re
 		places += len(fr.wholeWave) * (1 + min(len(f.Calls), 1))
 	}
 	fr.spills = ir.AlignUp(plan.FrameBytes, 4)
-	fr.saves = fr.spills + 4*uint32(vector.Slots)
+	fr.AGPRs = min(vector.Slots, plan.AGPRLimit)
+	fr.saves = fr.spills + 4*uint32(vector.Slots-fr.AGPRs)
 	if fr.Bytes = fr.saves + 4*uint32(places); plan.HasCalls || plan.DynamicStack {
 		fr.Bytes = ir.AlignUp(fr.Bytes, abi.StackAlign)
 	}

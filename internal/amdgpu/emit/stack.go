@@ -18,7 +18,14 @@ const (
 // transfer moves a register to or from a spill slot of its bank.
 func (e *Emitter) transfer(d direction, r isa.Operand, slot int) {
 	if r.IsVGPR() {
-		e.scratch(d, r, e.plan.FrameBase().Encoded(e.f.Chip).Phys, e.frame.spills+4*uint32(slot))
+		switch accumulator := isa.A0 + isa.Operand(slot); {
+		case slot >= e.frame.AGPRs:
+			e.scratch(d, r, e.plan.FrameBase().Encoded(e.f.Chip).Phys, e.frame.spills+4*uint32(slot-e.frame.AGPRs))
+		case d == load:
+			e.add(isa.VAccvgprReadB32, r, accumulator)
+		default:
+			e.add(isa.VAccvgprWriteB32, accumulator, r)
+		}
 		return
 	}
 	holder, lane := e.frame.wholeWave[slot/e.f.Chip.WaveSize], isa.InlineInt(slot%e.f.Chip.WaveSize)
@@ -33,28 +40,40 @@ func (e *Emitter) transfer(d direction, r isa.Operand, slot int) {
 
 // scratch moves the active lanes of a vector register to or from the stack.
 func (e *Emitter) scratch(d direction, r, base isa.Operand, offset uint32) {
-	base, imm := e.stackOffset(base, offset)
+	in := isa.Inst{Op: isa.BufferStoreDword, Src: [4]isa.Operand{isa.Off, abi.ScratchResource, base, r}}
 	if d == load {
-		e.add(isa.BufferLoadDword, r, isa.Off, abi.ScratchResource, base).Imm = imm
-	} else {
-		e.add(isa.BufferStoreDword, 0, isa.Off, abi.ScratchResource, base, r).Imm = imm
+		in.Op, in.Dst = isa.BufferLoadDword, r
 	}
-	if base == isa.M0 {
-		e.restoreM0()
+	if e.f.Chip.Has(target.ArchitectedScratch) {
+		if in.Op, in.Src = isa.ScratchStoreDword, [4]isa.Operand{isa.Off, base, r}; d == load {
+			in.Op = isa.ScratchLoadDword
+		}
+		if base == isa.Zero {
+			in.Src[1] = isa.Off
+		}
 	}
+	e.addToStackOffset(&in, offset)
+	e.append(in)
 }
 
-// stackOffset returns the scalar offset and the constant with which a buffer instruction reaches an offset from a
-// base. One that is too far goes in m0. That changes SCC, which is never live where a vector register is spilled.
-func (e *Emitter) stackOffset(base isa.Operand, offset uint32) (isa.Operand, int32) {
-	if isa.OffsetFits(e.f.Chip, isa.BufferLoadDword, int64(offset)) {
-		return base, int32(offset)
+// addToStackOffset makes a stack access reach further. What does not fit goes in m0. That changes SCC, which is
+// never live where a vector register is spilled.
+func (e *Emitter) addToStackOffset(in *isa.Inst, more uint32) {
+	offset, base := uint32(in.Imm)+more, &in.Src[2]
+	if in.Op.Info().Format == isa.SCRATCH {
+		base = &in.Src[1]
 	}
-	e.addWithConstant(isa.SAddU32, e.forWave(offset), isa.M0, base)
-	return isa.M0, 0
+	if in.Imm = int32(offset); isa.OffsetFits(e.f.Chip, in.Op, int64(offset)) {
+		return
+	}
+	if *base == isa.Off {
+		*base = isa.Zero
+	}
+	e.addWithConstant(isa.SAddU32, e.forWave(offset), isa.M0, *base)
+	*base, in.Imm = isa.M0, 0
 }
 
-func (e *Emitter) forWave(bytes uint32) uint32 { return bytes * uint32(e.f.Chip.WaveSize) }
+func (e *Emitter) forWave(bytes uint32) uint32 { return bytes << abi.StackShift(e.f.Chip) }
 
 func (e *Emitter) movesStackForCalls() bool {
 	return !e.plan.IR.IsKernel() && !e.plan.DynamicStack && e.frame.Bytes > 0
@@ -79,12 +98,18 @@ func (fr *Frame) NeedsScratch(plan *abi.Func) bool {
 	return fr.Bytes > 0 || plan.HasCalls || plan.DynamicStack || plan.FlatScratch
 }
 
-// startKernel points the scratch resource and flat_scratch at the wave's part of scratch memory (AMDGPUUsage,
-// "Kernel Prolog").
 func (e *Emitter) startKernel() {
-	if !e.frame.NeedsScratch(e.plan) {
-		return
+	if e.frame.NeedsScratch(e.plan) && !e.f.Chip.Has(target.ArchitectedScratch) {
+		e.findScratch()
 	}
+	if e.plan.HasCalls || e.plan.DynamicStack {
+		e.addWithConstant(isa.SMovB32, e.forWave(e.frame.Bytes), abi.StackPointer)
+	}
+}
+
+// findScratch points the scratch resource and flat_scratch at the wave's part of scratch memory (AMDGPUUsage,
+// "Kernel Prolog").
+func (e *Emitter) findScratch() {
 	chip, wave := e.f.Chip, e.plan.HardwareRegister(asm.PrivateSegmentWaveOffset)
 	addWave := func(dst, base isa.Operand) {
 		e.add(isa.SAddU32, dst, base, wave)
@@ -92,6 +117,12 @@ func (e *Emitter) startKernel() {
 	}
 	switch flat, init := isa.FlatScratch(chip), e.plan.HardwareRegister(asm.FlatScratchInit); {
 	case !e.plan.FlatScratch:
+	case chip.Generation >= target.GFX10:
+		const flatScratchRegister = 20
+		addWave(init, init)
+		for half := range int32(2) {
+			e.add(isa.SSetregB32, 0, init+isa.Operand(half)).Imm = isa.HardwareField(flatScratchRegister+half, 0, 32)
+		}
 	case chip.Generation >= target.GFX9:
 		addWave(flat, init)
 	default: // the size of a lane's part, then the wave's offset in units of 256 bytes
@@ -100,9 +131,6 @@ func (e *Emitter) startKernel() {
 		e.add(isa.SLshrB32, flat+1, init, isa.InlineInt(8))
 	}
 	addWave(abi.ScratchResource, abi.ScratchResource)
-	if e.plan.HasCalls || e.plan.DynamicStack {
-		e.addWithConstant(isa.SMovB32, e.forWave(e.frame.Bytes), abi.StackPointer)
-	}
 }
 
 func (e *Emitter) epilogue(returnAddress []mir.Operand) {
@@ -129,7 +157,7 @@ func (e *Emitter) saveWholeWave(d direction) {
 		for i, r := range e.frame.wholeWave {
 			e.scratch(d, r, abi.StackPointer, e.frame.savedAt(len(e.frame.savedVGPRs)+i))
 		}
-		e.add(isa.SNotB64, isa.Exec, isa.Exec)
+		e.add(e.f.Mask.Not, isa.Exec, isa.Exec)
 	}
 }
 

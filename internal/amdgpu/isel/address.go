@@ -100,8 +100,11 @@ func (s *Selector) vectorAddress(v, ptr *ir.Value) address {
 	if !whole.IsWide() {
 		whole = mir.Join(whole, s.constant32Base())
 	}
+	if s.Chip.Has(target.GlobalAccess) {
+		return address{format: isa.GLOBAL, vector: whole, scalar: off}
+	}
 	if s.Chip.Has(target.FlatAddresses) {
-		return address{format: isa.FLAT, vector: whole, scalar: off}
+		return address{format: isa.FLAT, vector: whole, scalar: off, mods: isa.OnlyGlobal}
 	}
 	a := address{format: isa.MUBUF, vector: whole, scalar: mir.Const64(0), mods: isa.Addr64}
 	if ptr.Type.Bits() == 64 {
@@ -125,14 +128,17 @@ func (s *Selector) smallAddress(ptr *ir.Value) (variable pair, offset int64, inF
 	if at, inFrame, ok := start(base); ok {
 		return zero, offset + at, inFrame
 	}
-	// Older chips check the bounds of the variable part by itself, so it must not be negative.
-	mayWrap := s.since([2]target.Generation{target.GFX7, target.GFX9}[bit(ptr.Type.Space() == ir.Private)])
-	if s.is(base, ir.OpGEP) && (mayWrap || s.fitsUnsigned(base.Args[1], 31)) {
+	// Older chips, and scratch instructions, check the bounds of the variable part by itself, so it must not be negative.
+	mayWrap := s.since(target.GFX7)
+	if ptr.Type.Space() == ir.Private {
+		mayWrap = s.since(target.GFX9) && !s.Chip.Has(target.ArchitectedScratch)
+	}
+	if s.is(base, ir.OpGEP) && (mayWrap || base.Has(ir.NUW) || s.fitsUnsigned(base.Args[1], 31)) {
 		if at, inFrame, ok := start(base.Args[0]); ok {
 			return s.get(base.Args[1]), offset + at, inFrame
 		}
 	}
-	if mayWrap || s.fitsUnsigned(base, 31) {
+	if mayWrap || s.fitsUnsigned(base, 31) || ptr.Op == ir.OpGEP && ptr.Args[0] == base && ptr.Flags&(ir.NUW|ir.InBounds) != 0 {
 		return s.get(base), offset, false
 	}
 	return s.get(ptr), 0, false
@@ -149,16 +155,21 @@ func (s *Selector) sharedAddress(ptr *ir.Value) address {
 
 func (s *Selector) privateAddress(ptr *ir.Value) address {
 	variable, offset, inFrame := s.smallAddress(ptr)
-	a := s.stackAddress(offset)
+	a := s.stackAddress(s.own.FrameBase(), offset)
 	if a.vector = variable; !inFrame {
 		a.scalar = zero
+	}
+	// gfx11 loses a carry out of the low two bits when it adds a lane's part to the rest.
+	if a.format == isa.SCRATCH && (offset < 0 || offset%4 != 0 && a.scalar != zero && variable != zero) {
+		a.vector, a.scalar, a.offset = s.get(ptr), zero, 0
 	}
 	return a
 }
 
-// stackAddress returns the address of an offset in the frame.
-func (s *Selector) stackAddress(offset int64) address {
-	return address{format: isa.MUBUF, vector: zero, scalar: mir.One(s.own.FrameBase()), offset: offset}
+// stackAddress returns the address of an offset from a base in the stack.
+func (s *Selector) stackAddress(base mir.Operand, offset int64) address {
+	format := [2]isa.Format{isa.MUBUF, isa.SCRATCH}[bit(s.Chip.Has(target.ArchitectedScratch))]
+	return address{format: format, vector: zero, scalar: mir.One(base), offset: offset}
 }
 
 // fit moves what an instruction's offset field cannot hold into the address's registers. It takes a round
@@ -219,6 +230,12 @@ func (s *Selector) access(op isa.Op, a address, dwords int) *mir.Inst {
 		s.Arg(in, a.vector)
 	case isa.MUBUF:
 		s.bufferOperands(in, a)
+	case isa.SCRATCH:
+		if a.scalar == zero && a.vector[0].Kind == mir.SGPR {
+			a.vector, a.scalar = a.scalar, a.vector
+		}
+		s.Arg(in, [2]pair{a.vector, off}[bit(a.vector == zero)])
+		s.Arg(in, [2]pair{a.scalar, off}[bit(a.scalar == zero)])
 	default:
 		s.Arg(in, a.vector)
 		s.Arg(in, a.scalar)

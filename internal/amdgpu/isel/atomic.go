@@ -21,7 +21,7 @@ var sharedAtomics = [compareExchange + 1][4]isa.Op{
 	ir.RMWMin:       {isa.DsMinI32, isa.DsMinI64, isa.DsMinRtnI32, isa.DsMinRtnI64},
 	ir.RMWUMax:      {isa.DsMaxU32, isa.DsMaxU64, isa.DsMaxRtnU32, isa.DsMaxRtnU64},
 	ir.RMWUMin:      {isa.DsMinU32, isa.DsMinU64, isa.DsMinRtnU32, isa.DsMinRtnU64},
-	ir.RMWFAdd:      {0: isa.DsAddF32, 2: isa.DsAddRtnF32},
+	ir.RMWFAdd:      {isa.DsAddF32, isa.DsAddF64, isa.DsAddRtnF32, isa.DsAddRtnF64},
 	ir.RMWFMax:      {isa.DsMaxF32, isa.DsMaxF64, isa.DsMaxRtnF32, isa.DsMaxRtnF64},
 	ir.RMWFMin:      {isa.DsMinF32, isa.DsMinF64, isa.DsMinRtnF32, isa.DsMinRtnF64},
 	ir.RMWUIncWrap:  {isa.DsIncU32, isa.DsIncU64, isa.DsIncRtnU32, isa.DsIncRtnU64},
@@ -45,6 +45,9 @@ var swaps = [...][2]isa.Op{
 }
 
 func memoryAtomic(format isa.Format, operation ir.RMW, wide bool) isa.Op {
+	if operation == ir.RMWFAdd && format != isa.MUBUF {
+		return [2][2]isa.Op{{isa.FlatAtomicAddF32, isa.FlatAtomicAddF64}, {isa.GlobalAtomicAddF32, isa.GlobalAtomicAddF64}}[format-isa.FLAT][bit(wide)]
+	}
 	if memoryAtomics[operation] == isa.Invalid {
 		return isa.Invalid
 	}

@@ -174,7 +174,7 @@ func (s *Selector) withMask(v *ir.Value) {
 		result, mask = s.Result(in), s.Carry(in)
 	default:
 		result = s.Op([2]isa.Op{isa.SAddU32, isa.SSubU32}[subtracts], x, y)
-		mask = s.chooseBySCC(mir.AllLanes, mir.NoLanes)
+		mask = s.chooseBySCC(s.AllLanes, s.NoLanes)
 	}
 	s.set(v, result)
 	s.addPair(mask)

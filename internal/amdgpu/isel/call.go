@@ -43,7 +43,7 @@ func (s *Selector) call(v *ir.Value) {
 
 func (s *Selector) passInputs(passed []mir.Operand, inputs abi.Inputs) []mir.Operand {
 	for i := range abi.WorkitemIDX {
-		if inputs.Has(i) {
+		if inputs.Has(i) && !s.isArchitected(i) {
 			p := pinned(s.inputs[i], i.Register())
 			passed = append(passed, p[:1+bit(p.IsWide())]...)
 		}
@@ -52,7 +52,7 @@ func (s *Selector) passInputs(passed []mir.Operand, inputs abi.Inputs) []mir.Ope
 		return passed
 	}
 	ids := s.packedIDs
-	if s.fn.IsKernel() {
+	if ids == (pair{}) {
 		ids = zero
 		for i := abi.WorkitemIDX; i <= abi.WorkitemIDZ; i++ {
 			if inputs.Has(i) {
@@ -77,8 +77,9 @@ func (s *Selector) passArguments(v *ir.Value, passed []mir.Operand) []mir.Operan
 			switch {
 			case o.Kind == mir.Undef:
 			case r == isa.Off:
-				a := address{format: isa.MUBUF, vector: zero, scalar: stackPointer, offset: int64(offset), mods: mir.PastFrame | mir.Ordered}
-				s.Arg(s.access(isa.BufferStoreDword, a, 0), mir.One(o))
+				a := s.stackAddress(stackPointer[0], int64(offset))
+				a.mods = mir.PastFrame | mir.Ordered
+				s.Arg(s.access(transfers[a.format].stores[oneDword], a, 0), mir.One(o))
 			case r.IsVGPR():
 				passed = append(passed, o.PinnedTo(r))
 			default:

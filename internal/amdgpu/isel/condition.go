@@ -52,7 +52,7 @@ func (s *Selector) compare(v *ir.Value, opposite bool) pair {
 	if !opposite {
 		s.scc = heldCondition{v, len(s.Open())}
 	}
-	return s.Op(isa.SCselectB64, mir.AllLanes, mir.NoLanes)
+	return s.Op(s.Mask.Select, s.AllLanes, s.NoLanes)
 }
 
 // comparands returns the operands of an integer comparison, narrowed to one dword if the other cannot matter.
@@ -120,7 +120,7 @@ func (s *Selector) setSCC(cond *ir.Value) {
 		x, y, p := s.comparands(cond, cond.Predicate())
 		s.compareScalars(p, x, y)
 	} else {
-		s.Emit(isa.SAndB64, mir.Exec, s.get(cond))
+		s.Emit(s.Mask.And, s.Exec, s.get(cond))
 	}
 	s.scc = heldCondition{cond, len(s.Open())}
 }
@@ -136,14 +136,14 @@ func (s *Selector) logic(v *ir.Value) pair {
 	if b.Op == ir.OpConst {
 		kb = sameBits
 	}
-	op := maskOps[v.Op][bit(aNegated)+bit(bNegated)]
+	op := logicOps(&s.Mask, v.Op)[bit(aNegated)+bit(bNegated)]
 	result := s.Op(op, s.get(a), s.get(b))
 	kind := &s.values[v.ID].mask
 	switch {
 	case ka == sameBits && kb == sameBits:
 		*kind = sameBits
-	case op == isa.SAndB64 && (ka == onlyActive || kb == onlyActive), op == isa.SAndn2B64 && ka == onlyActive,
-		(op == isa.SOrB64 || op == isa.SXorB64) && ka == onlyActive && kb == onlyActive:
+	case op == s.Mask.And && (ka == onlyActive || kb == onlyActive), op == s.Mask.Andn2 && ka == onlyActive,
+		(op == s.Mask.Or || op == s.Mask.Xor) && ka == onlyActive && kb == onlyActive:
 		*kind = onlyActive
 	}
 	if *kind != anyBits {
@@ -152,11 +152,9 @@ func (s *Selector) logic(v *ir.Value) pair {
 	return result
 }
 
-// maskOps holds each operation with no operand negated, with the second, and with both.
-var maskOps = [...][3]isa.Op{
-	ir.OpAnd: {isa.SAndB64, isa.SAndn2B64, isa.SNorB64},
-	ir.OpOr:  {isa.SOrB64, isa.SOrn2B64, isa.SNandB64},
-	ir.OpXor: {isa.SXorB64, isa.SXnorB64, isa.SXorB64},
+// logicOps returns an operation with no operand negated, with the second, and with both.
+func logicOps(ops *mir.MaskOps, op ir.Op) [3]isa.Op {
+	return [...][3]isa.Op{{ops.And, ops.Andn2, ops.Nor}, {ops.Or, ops.Orn2, ops.Nand}, {ops.Xor, ops.Xnor, ops.Xor}}[op-ir.OpAnd]
 }
 
 // choose selects a select.
@@ -180,16 +178,16 @@ func (s *Selector) choose(v *ir.Value) pair {
 
 func (s *Selector) blend(mask, x, y pair) pair {
 	switch {
-	case x == mir.AllLanes:
-		return s.Op(isa.SOrB64, mask, y)
-	case y == mir.NoLanes:
-		return s.Op(isa.SAndB64, mask, x)
-	case x == mir.NoLanes:
-		return s.Op(isa.SAndn2B64, y, mask)
-	case y == mir.AllLanes:
-		return s.Op(isa.SOrn2B64, x, mask)
+	case x == s.AllLanes:
+		return s.Op(s.Mask.Or, mask, y)
+	case y == s.NoLanes:
+		return s.Op(s.Mask.And, mask, x)
+	case x == s.NoLanes:
+		return s.Op(s.Mask.Andn2, y, mask)
+	case y == s.AllLanes:
+		return s.Op(s.Mask.Orn2, x, mask)
 	}
-	return s.Op(isa.SOrB64, s.Op(isa.SAndB64, mask, x), s.Op(isa.SAndn2B64, y, mask))
+	return s.Op(s.Mask.Or, s.Op(s.Mask.And, mask, x), s.Op(s.Mask.Andn2, y, mask))
 }
 
 func (s *Selector) chooseBy(cond *ir.Value, yes, no pair) pair {
@@ -232,6 +230,6 @@ func (s *Selector) chooseIf(p ir.Predicate, x, y, yes, no pair) pair {
 	if vector {
 		return s.chooseByMask(mask, yes, no)
 	}
-	s.Emit(isa.SAndB64, mir.Exec, mask)
+	s.Emit(s.Mask.And, s.Exec, mask)
 	return s.chooseBySCC(yes, no)
 }

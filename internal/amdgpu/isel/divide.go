@@ -24,7 +24,7 @@ func (s *Selector) divide(x, y pair) pair {
 	if wide && !s.since(target.GFX7) {
 		// The mask of gfx6's v_div_scale_f64 is unreliable; it is set if just one operand was changed.
 		changed := func(a, b pair) pair { return s.Op(isa.VCmpNeU32, a.Hi(), b.Hi()) }
-		scaled = s.Op(isa.SXorB64, changed(n, x), changed(d, y))
+		scaled = s.Op(s.Mask.Xor, changed(n, x), changed(d, y))
 	}
 	residual := func(estimate, target pair) pair {
 		in := s.Emit(pick(isa.VFmaF32, isa.VFmaF64), d, estimate, target)
@@ -58,8 +58,7 @@ func (s *Selector) scale(x, denominator, numerator pair) (value, mask pair) {
 }
 
 func (s *Selector) scaledFMA(a, b, c, scaled pair) pair {
-	inVCC := pair{scaled[0].PinnedTo(isa.VCC), scaled[1].PinnedTo(isa.VCCHi)}
-	return s.Op([2]isa.Op{isa.VDivFmasF32, isa.VDivFmasF64}[bit(a.IsWide())], a, b, c, inVCC)
+	return s.Op([2]isa.Op{isa.VDivFmasF32, isa.VDivFmasF64}[bit(a.IsWide())], a, b, c, pinned(scaled, isa.VCC))
 }
 
 // keepDenormals sets the FP_DENORM field of the MODE register for floats or for doubles.

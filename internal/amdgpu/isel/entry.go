@@ -5,11 +5,12 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // enter gives the inputs and the parameters their registers.
 func (s *Selector) enter() {
-	s.inputs, s.stackBase, s.own.FrameBytes = [abi.NumInputs]pair{}, zero, 0
+	s.inputs, s.packedIDs, s.stackBase, s.own.FrameBytes = [abi.NumInputs]pair{}, pair{}, zero, 0
 	if s.fn.IsKernel() {
 		s.enterKernel()
 	} else {
@@ -38,14 +39,17 @@ func (s *Selector) enterKernel() {
 	}
 	entry := s.Begin(mir.Entry)
 	for i := range abi.NumInputs {
-		switch {
-		case !needs.Has(i):
-		case abi.WorkitemIDs.Has(i) && s.fn.MaxThreadID(int(i-abi.WorkitemIDX)) == 0:
+		switch isID := abi.WorkitemIDs.Has(i); {
+		case !needs.Has(i), s.isArchitected(i):
+		case isID && s.fn.MaxThreadID(int(i-abi.WorkitemIDX)) == 0:
 			s.inputs[i] = zero
-		default:
+		case !isID || !s.Chip.Has(target.PackedIDs):
 			s.inputs[i] = s.arrives(entry, s.own.InputRegister(i), i.IsWide())
+		case s.packedIDs == pair{}:
+			s.packedIDs = s.arrives(entry, isa.V0, false)
 		}
 	}
+	s.unpackIDs()
 	args, end := s.fn.KernelArgs()
 	s.hiddenArgs = int64(abi.HiddenArgsOffset(end))
 	s.loadKernelArgs(args, end)
@@ -105,14 +109,13 @@ func (s *Selector) loadKernarg(v *ir.Value, offset int64) {
 func (s *Selector) enterFunction() {
 	entry := s.Begin(mir.Entry)
 	s.returnAddress = s.arrives(entry, abi.ReturnAddress, true)
-	var ids pair
 	for i := range abi.KernargPtr {
-		if s.own.Inputs.Has(i) && !abi.WorkitemIDs.Has(i) {
+		if s.own.Inputs.Has(i) && !abi.WorkitemIDs.Has(i) && !s.isArchitected(i) {
 			s.inputs[i] = s.arrives(entry, i.Register(), i.IsWide())
 		}
 	}
 	if s.own.Inputs&abi.WorkitemIDs != 0 {
-		ids = s.arrives(entry, abi.WorkitemIDX.Register(), false)
+		s.packedIDs = s.arrives(entry, abi.WorkitemIDX.Register(), false)
 	}
 
 	type stacked struct{ word, offset int32 }
@@ -131,17 +134,34 @@ func (s *Selector) enterFunction() {
 	}
 	s.own.FrameBytes = uint32(places.StackBytes)
 	for _, arg := range onStack {
-		load := s.access(isa.BufferLoadDword, s.stackAddress(int64(arg.offset)), 1)
+		a := s.stackAddress(s.own.FrameBase(), int64(arg.offset))
+		load := s.access(transfers[a.format].loads[oneDword], a, 1)
 		load.Mods |= mir.Unchanged
 		s.words[arg.word] = s.Result(load)[0]
 	}
 
 	s.stackBase = s.Op(isa.SLshrB32, mir.One(s.own.FrameBase()), mir.Const32(s.laneShift()))
 	s.inputs[abi.KernargPtr] = mir.Const64(0)
-	if s.packedIDs = ids; ids != (pair{}) {
-		for i := range uint32(3) {
-			s.inputs[abi.WorkitemIDX+abi.Input(i)] = s.bitField(ids, idBits*i, idBits, false)
+	s.unpackIDs()
+}
+
+// isArchitected reports whether an input is in a register that only the hardware writes, and so is never passed.
+func (s *Selector) isArchitected(i abi.Input) bool {
+	return abi.WorkgroupIDX <= i && i <= abi.WorkgroupIDZ && s.Chip.Has(target.ArchitectedIDs)
+}
+
+func (s *Selector) unpackIDs() {
+	for i := range uint32(3) {
+		if id := &s.inputs[abi.WorkitemIDX+abi.Input(i)]; s.packedIDs != (pair{}) && *id != zero {
+			if *id = s.packedIDs; !s.fn.IsKernel() || s.fn.MaxThreadID(1)+s.fn.MaxThreadID(2) > 0 {
+				*id = s.bitField(s.packedIDs, idBits*i, idBits, false)
+			}
 		}
+	}
+	if s.Chip.Has(target.ArchitectedIDs) {
+		x, yz := mir.One(mir.Physical(isa.TTMP0+9)), mir.One(mir.Physical(isa.TTMP0+7))
+		s.inputs[abi.WorkgroupIDX] = s.Op(isa.SMovB32, x)
+		s.inputs[abi.WorkgroupIDY], s.inputs[abi.WorkgroupIDZ] = s.bitField(yz, 0, 16, false), s.withConstant(ir.OpLShr, yz, 16)
 	}
 }
 
@@ -164,7 +184,7 @@ func (s *Selector) launchValue(v *ir.Value) (pair, bool) {
 	case ir.OpStackSave:
 		return s.stackTop(), true
 	case ir.OpReadCycleCounter:
-		in := s.Emit(isa.SMemtime)
+		in := s.Emit(s.need(v, isa.SMemtime))
 		in.Mods = mir.Ordered
 		return s.Result(in), true
 	}

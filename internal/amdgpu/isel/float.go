@@ -48,6 +48,9 @@ func floatIndex(t ir.Type) int { return t.Bits() / 32 }
 
 func (s *Selector) float(v *ir.Value) pair {
 	t := v.Args[0].Type
+	if t.IsVector() {
+		return s.packedHalves(v)
+	}
 	op := floatOps[v.Op][floatIndex(t)]
 	switch v.Op {
 	case ir.OpFAdd, ir.OpFSub:

@@ -34,6 +34,7 @@ type Selector struct {
 	plan       *abi.Plan
 	own        *abi.Func
 	fn         *ir.Func
+	caches     caches
 	layout     layout
 
 	block  *ir.Block // being selected
@@ -50,7 +51,7 @@ type Selector struct {
 	inputs        [abi.NumInputs]pair
 	hiddenArgs    int64 // their offset from the kernel's arguments
 	returnAddress pair
-	packedIDs     pair // of a function that is called
+	packedIDs     pair // if the ids come in one register
 	stackBase     pair // the lane's address of the frame
 }
 
@@ -60,6 +61,7 @@ func (s *Selector) Run(facts *analysis.Set, plan *abi.Plan, out *mir.Func) {
 	s.Func, s.facts, s.uniformity, s.plan, s.own, s.fn = out, facts, facts.Uniformity(), plan, plan.Funcs[fn.Index], fn
 	s.values, s.words, s.References = slab.Zeroed(s.values, fn.NumValues()), s.words[:0], nil
 	s.writtenLater = s.writtenLater[:0]
+	s.caches = cachesOf(plan.Chip)
 	out.Reset(fn.Name, plan.Chip)
 	s.layout.arrange(facts, out)
 	s.survey()
@@ -109,6 +111,10 @@ func (s *Selector) selectValue(v *ir.Value) {
 		s.regroup(v)
 	case ir.OpDivScale, ir.OpUAddOverflow, ir.OpUSubOverflow:
 		s.withMask(v)
+	case ir.OpMatrixProduct:
+		s.matrixProduct(v)
+	case ir.OpFromFP8, ir.OpFromBF8, ir.OpFromFP8Pair, ir.OpFromBF8Pair, ir.OpToFP8Pair, ir.OpToBF8Pair, ir.OpToFP8Stochastic, ir.OpToBF8Stochastic:
+		s.float8(v)
 	case ir.OpWaveScan:
 		s.waveScan(v)
 	default:

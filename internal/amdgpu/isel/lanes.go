@@ -18,7 +18,10 @@ func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
 	switch v.Op {
 	case ir.OpBallot:
 		if s.maskKindOf(v.Args[0]) != onlyActive {
-			x = s.Op(isa.SAndB64, mir.Exec, x)
+			x = s.Op(s.Mask.And, s.Exec, x)
+		}
+		if !x.IsWide() {
+			x = mir.Join(x, zero)
 		}
 		return [2]pair{x.Lo(), x}[bit(v.Type == ir.I64)], true
 	case ir.OpReadFirstLane:
@@ -45,6 +48,21 @@ func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
 		}
 		in = s.Emit(isa.VMovB32, s.get(v.Args[1]), mir.One(x[0].With(mir.Tied)))
 		in.Imm, in.Mods = control.Imm(), isa.DPP
+	case ir.OpMoveDPP8:
+		in = s.Emit(isa.VMovB32, x)
+		in.Imm, in.Mods = int32(v.Args[1].Aux&(1<<24-1)), isa.DPP8
+	case ir.OpPermLane16, ir.OpPermLaneX16:
+		op := s.need(v, [2]isa.Op{isa.VPermlane16B32, isa.VPermlanex16B32}[v.Op-ir.OpPermLane16])
+		in = s.Emit(op, s.get(v.Args[1]), s.scalar(s.get(v.Args[2])), s.scalar(s.get(v.Args[3])), mir.One(x[0].With(mir.Tied)))
+		in.Mods = isa.FetchInactive*isa.Mods(v.Args[4].Aux) | isa.ZeroInactive*isa.Mods(v.Args[5].Aux)
+	case ir.OpPermLane64:
+		in = s.Emit(s.need(v, isa.VPermlane64B32), x)
+	case ir.OpBarrierSignalIsFirst:
+		if s.groupIsOneWave() {
+			return s.AllLanes, true
+		}
+		s.Emit(s.need(v, isa.SBarrierSignalIsfirst), x).Mods = mir.Ordered
+		return s.chooseBySCC(s.AllLanes, s.NoLanes), true
 	case ir.OpDSAppend, ir.OpDSConsume:
 		in = s.counter(v)
 	default:
@@ -71,6 +89,11 @@ func (s *Selector) effect(v *ir.Value) {
 	switch v.Op {
 	case ir.OpSBarrier:
 		op = [2]isa.Op{isa.SBarrier, mir.Fence}[bit(s.groupIsOneWave())]
+	case ir.OpBarrierSignal:
+		s.Emit(s.need(v, isa.SBarrierSignal), s.get(v.Args[0])).Mods = mir.Ordered
+		return
+	case ir.OpBarrierWait:
+		op, imm = s.need(v, isa.SBarrierWait), int32(uint16(v.Args[0].Aux))
 	case ir.OpWaveBarrier:
 		op = mir.Fence
 	case ir.OpSWaitcnt, ir.OpSSleep:

@@ -15,6 +15,8 @@ type transfer struct {
 	signedLoads   [2]isa.Op
 }
 
+const oneDword = 2
+
 var transfers = [...]transfer{
 	isa.DS: {
 		[6]isa.Op{isa.DsReadU8, isa.DsReadU16, isa.DsReadB32, isa.DsReadB64, isa.DsReadB96, isa.DsReadB128},
@@ -30,6 +32,11 @@ var transfers = [...]transfer{
 		[6]isa.Op{isa.GlobalLoadUbyte, isa.GlobalLoadUshort, isa.GlobalLoadDword, isa.GlobalLoadDwordx2, isa.GlobalLoadDwordx3, isa.GlobalLoadDwordx4},
 		[6]isa.Op{isa.GlobalStoreByte, isa.GlobalStoreShort, isa.GlobalStoreDword, isa.GlobalStoreDwordx2, isa.GlobalStoreDwordx3, isa.GlobalStoreDwordx4},
 		[2]isa.Op{isa.GlobalLoadSbyte, isa.GlobalLoadSshort},
+	},
+	isa.SCRATCH: {
+		[6]isa.Op{isa.ScratchLoadUbyte, isa.ScratchLoadUshort, isa.ScratchLoadDword, isa.ScratchLoadDwordx2, isa.ScratchLoadDwordx3, isa.ScratchLoadDwordx4},
+		[6]isa.Op{isa.ScratchStoreByte, isa.ScratchStoreShort, isa.ScratchStoreDword, isa.ScratchStoreDwordx2, isa.ScratchStoreDwordx3, isa.ScratchStoreDwordx4},
+		[2]isa.Op{isa.ScratchLoadSbyte, isa.ScratchLoadSshort},
 	},
 	isa.MUBUF: {
 		[6]isa.Op{isa.BufferLoadUbyte, isa.BufferLoadUshort, isa.BufferLoadDword, isa.BufferLoadDwordx2, isa.BufferLoadDwordx3, isa.BufferLoadDwordx4},

@@ -6,37 +6,40 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/target"
 )
 
-// This file is the memory model (AMDGPUUsage, "Memory Model GFX6-GFX9"). A work-group shares one L1 cache
-// and its vector accesses reach that in order, so within it only LDS needs waiting for. Beyond it, an access
-// must bypass L1, a release must wait for everything, and an acquire must drop what L1 holds.
+// This file is the memory model: an access to a scope goes past the caches that serve less than it, a release
+// first waits for what came before and writes it back, and an acquire drops what those caches hold.
 
-func leavesGroup(a ir.Access) bool { return a.Scope < ir.Workgroup }
-
-func leavesWave(a ir.Access) bool { return a.Scope < ir.Wavefront }
+// reach returns the index of an access's scope in the table of caches, unless no other wave is in it.
+func (s *Selector) reach(a ir.Access) (scope int, otherWaves bool) {
+	return scopeIndex(a.Scope), a.Scope < ir.Workgroup || a.Scope < ir.Wavefront && !s.groupIsOneWave()
+}
 
 // beforeAccess does what must precede a load, a store or an atomic, and gives the address its cache policy.
 func (s *Selector) beforeAccess(v *ir.Value, a *address) {
-	access := v.Access()
+	access, c := v.Access(), &s.caches
 	if access.Ordering.Releases() || access.Failure == ir.SeqCst {
-		s.drain(access)
+		s.synchronize(access, v.Op != ir.OpLoad, false)
 	}
-	cached := a.format.IsVMEM()
-	switch {
-	case v.Has(ir.Volatile) || access.Ordering > ir.UnorderedAtomic:
-		a.mods |= mir.Ordered
-		if cached && v.Op == ir.OpLoad && (v.Has(ir.Volatile) || leavesGroup(access)) {
-			a.mods |= isa.GLC
+	var policy isa.Mods
+	switch stores := bit(v.Op == ir.OpStore); {
+	case access.Ordering > ir.UnorderedAtomic:
+		if scope, otherWaves := s.reach(access); otherWaves {
+			policy = [...]isa.Mods{c.update[scope], c.load[scope], c.store[scope]}[bit(v.Op == ir.OpLoad)+2*stores]
 		}
-	case cached && v.Meta("nontemporal") != nil && v.IsPlainAccess():
-		a.mods |= isa.GLC | isa.SLC
+		a.mods |= mir.Ordered
+	case v.Has(ir.Volatile):
+		policy, a.mods = c.volatile[stores], a.mods|mir.Ordered
+	case v.Meta("nontemporal") != nil:
+		policy = c.streaming[stores]
 	case v.Op == ir.OpLoad && s.facts.ReadOnly(v):
 		a.mods |= mir.Unchanged
 	}
-	if cached && v.Op != ir.OpLoad && s.mayOvertakeScalarLoad(v) {
-		a.mods |= mir.AfterScalarLoads
+	if a.format.IsVMEM() {
+		if a.mods |= policy; v.Op != ir.OpLoad && s.mayOvertakeScalarLoad(v) {
+			a.mods |= mir.AfterScalarLoads
+		}
 	}
 	s.describe(v)
 }
@@ -60,41 +63,40 @@ func (s *Selector) afterAccess(v *ir.Value, a address) {
 	access := v.Access()
 	switch {
 	case v.Op != ir.OpStore && (access.Ordering.Acquires() || access.Failure.Acquires()):
-		s.acquire(access)
+		s.synchronize(access, false, true)
 	case v.Has(ir.Volatile) && access.Ordering == ir.NotAtomic && a.format.IsVMEM():
-		s.wait(isa.Waits{0, isa.NoWait, isa.NoWait})
+		s.await([2]int32{isa.AwaitLoads, isa.AwaitStores}[bit(v.Op == ir.OpStore)])
 	}
 }
 
-func (s *Selector) fence(a ir.Access) {
-	if a.Ordering.Acquires() {
-		s.acquire(a)
-	} else {
-		s.drain(a)
-	}
-}
+func (s *Selector) fence(a ir.Access) { s.synchronize(a, a.Ordering.Releases(), a.Ordering.Acquires()) }
 
-// drain waits until the other threads of a scope can see the wave's accesses.
-func (s *Selector) drain(a ir.Access) {
-	switch {
-	case leavesGroup(a):
-		s.wait(isa.Waits{0, isa.NoWait, 0})
-	case leavesWave(a) && !s.groupIsOneWave():
-		s.wait(isa.Waits{isa.NoWait, isa.NoWait, 0})
-	default:
+// synchronize waits until the other threads of a scope can see the wave's accesses.
+func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
+	scope, otherWaves := s.reach(a)
+	if !otherWaves {
 		s.Begin(mir.Fence).Mods = mir.Ordered
+		return
 	}
+	perform := func(wanted bool, actions [2]cacheAction) {
+		for _, action := range actions {
+			if wanted && action.op != isa.Invalid {
+				s.Begin(action.op).Mods = action.mods | mir.Ordered
+			}
+		}
+	}
+	perform(writeBack, s.caches.writeBack[scope])
+	if a.Scope < ir.Workgroup || s.caches.groupIsSpread {
+		s.await(isa.AwaitLoads | isa.AwaitStores | isa.AwaitShared)
+	} else {
+		s.await(isa.AwaitShared)
+	}
+	perform(invalidate, s.caches.invalidate[scope])
 }
 
-func (s *Selector) acquire(a ir.Access) {
-	if s.drain(a); leavesGroup(a) {
-		s.Begin([2]isa.Op{isa.BufferWbinvl1, isa.BufferWbinvl1Vol}[bit(s.since(target.GFX7))]).Mods = mir.Ordered
-	}
-}
-
-func (s *Selector) wait(w isa.Waits) {
-	in := s.Begin(isa.SWaitcnt)
-	in.Imm, in.Mods = w.Imm(s.Chip), mir.Ordered
+func (s *Selector) await(what int32) {
+	in := s.Begin(isa.Await)
+	in.Imm, in.Mods = what, mir.Ordered
 }
 
 func (s *Selector) groupIsOneWave() bool {

@@ -40,9 +40,9 @@ func (s *Selector) waveScan(v *ir.Value) {
 // scan combines a dword over the active lanes below each one, and over them all.
 func (s *Selector) scan(operation ir.RMW, x pair) [2]pair {
 	in := s.Begin(mir.WaveScan)
-	s.arrives(in, isa.VCC, true)
+	s.arrives(in, isa.VCC, s.WideMasks())
 	prefix, total := mir.PairAt(s.NewDefs(in, mir.VGPR, 1)), mir.PairAt(s.NewDefs(in, mir.SGPR, 1))
-	s.NewDefs(in, mir.SGPR, 2)
+	s.NewDefs(in, mir.SGPR, s.MaskDwords)
 	s.Arg(in, x)
 	s.Arg(in, mir.Const32(uint32(operation.Identity(ir.I32))))
 	in.Imm = int32(integerOps[scans[operation]].vector)
@@ -57,7 +57,7 @@ func (s *Selector) waveMaximum(x pair) pair {
 	most := zero
 	for bit := uint32(1 << 31); bit != 0; bit >>= 1 {
 		tried := s.withConstant(ir.OpOr, most, bit)
-		s.Emit(isa.SAndB64, mir.Exec, s.Op(isa.VCmpLeU32, tried, x))
+		s.Emit(s.Mask.And, s.Exec, s.Op(isa.VCmpLeU32, tried, x))
 		most = s.chooseBySCC(tried, most)
 	}
 	return most

@@ -1,8 +1,6 @@
 package isel
 
 import (
-	"math/bits"
-
 	"github.com/simtc/simtc/internal/amdgpu/abi"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
@@ -11,8 +9,7 @@ import (
 
 var stackPointer = mir.One(mir.Physical(abi.StackPointer))
 
-// A stack pointer counts the bytes of a whole wave, and an address those of one lane.
-func (s *Selector) laneShift() uint32 { return uint32(bits.TrailingZeros(uint(s.Chip.WaveSize))) }
+func (s *Selector) laneShift() uint32 { return abi.StackShift(s.Chip) }
 
 func (s *Selector) alloca(v *ir.Value) pair {
 	size, align := s.fn.Module.Types.SizeOf(v.AllocatedType()), uint32(v.Align())

@@ -30,7 +30,7 @@ const (
 func (s *Selector) dwords(t ir.Type) int {
 	switch {
 	case t == ir.I1:
-		return 2
+		return s.MaskDwords
 	case t.IsAggregate():
 		return s.fieldStart(t, s.fn.Module.Types.NumElems(t))
 	}
@@ -66,7 +66,7 @@ func (s *Selector) addWords(words []mir.Operand) {
 
 // get returns a scalar as the current block sees it.
 func (s *Selector) get(v *ir.Value) pair {
-	wide := v.Type.Bits() > 32 || v.Type == ir.I1
+	wide := v.Type.TotalBits() > 32 || v.Type == ir.I1 && s.WideMasks()
 	if v.IsConstant() {
 		p := s.constant(v)
 		if !wide {
@@ -92,7 +92,7 @@ func (s *Selector) getWords(v *ir.Value) []mir.Operand {
 
 func (s *Selector) appendConstant(words []mir.Operand, c *ir.Value) []mir.Operand {
 	n := s.fn.Module.Types.NumElems(c.Type)
-	if n == 0 && !c.Type.IsAggregate() {
+	if !c.Type.IsAggregate() && (n == 0 || c.Type.Bits() < 32) {
 		p := s.constant(c)
 		return append(words, p[:s.dwords(c.Type)]...)
 	}
@@ -109,6 +109,10 @@ func (s *Selector) constant(c *ir.Value) pair {
 			return mir.Const64(-c.Aux)
 		}
 		return mir.Const64(c.Aux)
+	case ir.OpZero:
+		return mir.Const64(0)
+	case ir.OpAggregate: // of two halves
+		return mir.Const32(uint32(c.Args[0].Aux | c.Args[1].Aux<<16))
 	case ir.OpUndef, ir.OpPoison:
 		return pair{{Kind: mir.Undef}, {Kind: mir.Undef}}
 	case ir.OpGlobal:
@@ -142,8 +146,8 @@ func (s *Selector) locate(v *ir.Value) int32 {
 		return known.later
 	}
 	at, kept := len(s.words), s.words[known.later:][:s.dwords(v.Type)]
-	s.addWords(kept[:len(kept)-2])
-	s.addPair(s.read(pair(kept[len(kept)-2:])))
+	s.addWords(kept[:len(kept)-s.MaskDwords])
+	s.addPair(s.read(s.MaskAt(kept)))
 	return int32(at)
 }
 
@@ -171,16 +175,16 @@ func (s *Selector) absorbs(v *ir.Value, op ir.Op) bool {
 func (s *Selector) keepForLaterUse(v *ir.Value) {
 	words, masked := s.getWords(v), s.endsInMask(v.Type)
 	s.values[v.ID].later = int32(len(s.words))
-	for _, o := range words[:len(words)-2*bit(masked)] {
+	for _, o := range words[:len(words)-s.MaskDwords*bit(masked)] {
 		if o.Kind == mir.SGPR {
 			o = s.Op(isa.VMovB32, mir.One(o))[0]
 		}
 		s.words = append(s.words, o)
 	}
 	if masked {
-		variable := s.NewPair(mir.SGPR, true)
+		variable := s.NewPair(mir.SGPR, s.WideMasks())
 		s.addPair(variable)
-		s.assignMask(variable, pair(words[len(words)-2:]), s.maskKindOf(v))
+		s.assignMask(variable, s.MaskAt(words), s.maskKindOf(v))
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *Selector) wideInteger(v *ir.Value) pair {
 func (s *Selector) wideLogic(op ir.Op, x, y pair) pair {
 	registers := func(p pair) bool { return p[0].Kind == mir.SGPR && p[1].Kind == mir.SGPR }
 	if registers(x) && registers(y) {
-		return s.Op(maskOps[op][0], x, y)
+		return s.Op(logicOps(&mir.Ops64, op)[0], x, y)
 	}
 	return mir.Join(s.binary(op, x.Lo(), y.Lo()), s.binary(op, x.Hi(), y.Hi()))
 }
@@ -65,6 +65,10 @@ func (s *Selector) wideAdd(x, y pair) pair {
 		return mir.Join(x, s.binary(ir.OpAdd, x.Hi(), y.Hi()))
 	case x[0].Is(0):
 		return s.wideAdd(y, x)
+	case (x.IsVector() || y.IsVector()) && isa.VLshlAddU64.On(s.Chip):
+		return s.Op(isa.VLshlAddU64, x, zero, y)
+	case x[0].Kind == mir.SGPR && x[1].Kind == mir.SGPR && y[0].Kind == mir.SGPR && y[1].Kind == mir.SGPR && isa.SAddU64.On(s.Chip):
+		return s.Op(isa.SAddU64, x, y)
 	}
 	return s.withCarry(x, y, isa.SAddU32, isa.SAddcU32, isa.VAddCoU32, isa.VAddcCoU32)
 }

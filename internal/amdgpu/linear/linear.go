@@ -122,7 +122,7 @@ func (l *Linearizer) fork(taken, notTaken func()) {
 // that is earlier. Exec holds the lanes bound for target.
 func (l *Linearizer) send(st state, target int32, exec contents) {
 	if first := st.firstWaiting(); first < target {
-		st, target, exec = l.postpone(st, target, mir.Exec, false, true), first, elsewhere
+		st, target, exec = l.postpone(st, target, l.Exec, false, true), first, elsewhere
 	}
 	l.link(st, target, exec)
 }
@@ -166,22 +166,22 @@ func (l *Linearizer) enter(b int32) state {
 	switch anchor := &l.nodes[n.anchor]; n.source {
 	case unneeded:
 	case rejoined:
-		l.EmitTo(mir.Exec, isa.SMovB64, anchor.lanes)
+		l.EmitTo(l.Exec, l.Mask.Mov, anchor.lanes)
 		n.lanes, n.mayBeIdle = anchor.lanes, anchor.mayBeIdle
 	case derived:
-		l.EmitTo(mir.Exec, andOrNot(l.target(n.anchor, 0) != b), anchor.lanes, anchor.condition)
+		l.EmitTo(l.Exec, l.andOrNot(l.target(n.anchor, 0) != b), anchor.lanes, anchor.condition)
 	case gathered:
 		if !holds(arriving) && !holds(perhaps) {
-			l.EmitTo(mir.Exec, isa.SMovB64, l.encoded(waiting))
+			l.EmitTo(l.Exec, l.Mask.Mov, l.encoded(waiting))
 			break
 		}
 		for _, e := range in {
 			if from := &l.wave[e.from]; e.exec == elsewhere {
-				l.EmitTo(mir.Exec, isa.SMovB64, l.encoded(mir.NoLanes))
+				l.EmitTo(l.Exec, l.Mask.Mov, l.encoded(l.NoLanes))
 				from.Insts = append(from.Insts, l.Retract(len(l.Open())-1)...)
 			}
 		}
-		l.EmitTo(mir.Exec, isa.SOrB64, mir.Exec, l.encoded(waiting))
+		l.EmitTo(l.Exec, l.Mask.Or, l.Exec, l.encoded(waiting))
 	}
 	// Lanes wait only beyond the end of a loop that they all leave together: then they are all here.
 	if first := st.firstWaiting(); first == noBlock || l.loop != mir.NoLoop && !l.Loops[l.loop].Divergent && first > l.Loops[l.loop].Latch {
@@ -190,11 +190,11 @@ func (l *Linearizer) enter(b int32) state {
 	return st
 }
 
-func andOrNot(negated bool) isa.Op {
+func (l *Linearizer) andOrNot(negated bool) isa.Op {
 	if negated {
-		return isa.SAndn2B64
+		return l.Mask.Andn2
 	}
-	return isa.SAndB64
+	return l.Mask.And
 }
 
 // skipIfIdle jumps over a block and all that it dominates when exec is empty, where that is needed or pays.
@@ -268,15 +268,15 @@ func (l *Linearizer) diverge(b int32, st state, mask pair, onlyActive bool) {
 		l.link(l.postpone(st, first, mask, negated, onlyActive), waiting, elsewhere)
 		return
 	}
-	saving := isa.SAndSaveexecB64
+	saving := l.Mask.AndSaveexec
 	if negated {
-		saving = isa.SAndn1SaveexecB64
+		saving = l.Mask.Andn1Saveexec
 	}
-	if n.isAnchor && !n.lanes.IsWide() && saving.On(l.Chip) {
+	if n.isAnchor && n.lanes == (pair{}) && saving.On(l.Chip) {
 		n.lanes = l.Op(saving, mask)
 	} else {
 		l.saveLanes(n)
-		l.EmitTo(mir.Exec, andOrNot(negated), mir.Exec, mask)
+		l.EmitTo(l.Exec, l.andOrNot(negated), l.Exec, mask)
 	}
 	if first <= b {
 		l.repeatWhileActive(first, st)
@@ -286,17 +286,17 @@ func (l *Linearizer) diverge(b int32, st state, mask pair, onlyActive bool) {
 }
 
 func (l *Linearizer) saveLanes(n *node) {
-	if n.isAnchor && !n.lanes.IsWide() {
-		n.lanes = l.Op(isa.SMovB64, mir.Exec)
+	if n.isAnchor && n.lanes == (pair{}) {
+		n.lanes = l.Op(l.Mask.Mov, l.Exec)
 	}
 }
 
 // postpone makes the active lanes in a mask, or those not in it, wait at a block.
 func (l *Linearizer) postpone(st state, target int32, mask pair, negated, onlyActive bool) state {
-	lanes := st.waiting.get(target, mir.NoLanes)
+	lanes := st.waiting.get(target, l.NoLanes)
 	if l.nodes[target].source == gathered {
 		if negated || !onlyActive {
-			mask = l.Op(andOrNot(negated), mir.Exec, mask)
+			mask = l.Op(l.andOrNot(negated), l.Exec, mask)
 		}
 		lanes = l.union(lanes, mask)
 	}
@@ -306,10 +306,10 @@ func (l *Linearizer) postpone(st state, target int32, mask pair, negated, onlyAc
 
 func (l *Linearizer) union(a, b pair) pair {
 	switch {
-	case a != mir.NoLanes:
-		return l.Op(isa.SOrB64, l.encoded(a), b)
-	case b == mir.Exec:
-		return l.Op(isa.SMovB64, b)
+	case a != l.NoLanes:
+		return l.Op(l.Mask.Or, l.encoded(a), b)
+	case b == l.Exec:
+		return l.Op(l.Mask.Mov, b)
 	}
 	return b
 }

@@ -47,9 +47,9 @@ func (l *Linearizer) enterLoop(b int32, in edge) state {
 			switch exit := l.target(i, succ); {
 			case !loop.Divergent || exit <= loop.Latch:
 			case l.nodes[exit].source == gathered:
-				st.waiting = carry(st.waiting, carried{key: exit, waiting: true, wide: true}, mir.NoLanes)
+				st.waiting = carry(st.waiting, carried{key: exit, waiting: true, wide: l.WideMasks()}, l.NoLanes)
 			default:
-				st.waiting = l.with(st.waiting, exit, mir.NoLanes)
+				st.waiting = l.with(st.waiting, exit, l.NoLanes)
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (l *Linearizer) repeat(target int32, st state) {
 	for _, c := range h.carried {
 		value := st.variables.get(c.key, undefined)
 		if c.waiting {
-			value = st.waiting.get(c.key, mir.NoLanes)
+			value = st.waiting.get(c.key, l.NoLanes)
 		}
 		l.Operands[phis[0].Args+1], phis = value[0], phis[1:]
 		if c.wide {

@@ -76,7 +76,7 @@ func (l *Linearizer) merge(in []edge) state {
 	}
 	start := len(l.phis)
 	merged := state{
-		waiting:   l.mergeTables(in, func(e *edge) table { return e.state.waiting }, mir.NoLanes),
+		waiting:   l.mergeTables(in, func(e *edge) table { return e.state.waiting }, l.NoLanes),
 		variables: l.mergeTables(in, func(e *edge) table { return e.state.variables }, undefined),
 	}
 	l.wave[l.current()].Phis = slices.Clip(l.phis[start:])
@@ -170,19 +170,19 @@ func (l *Linearizer) blend(old, value pair, onlyActive bool) pair {
 	switch {
 	case value == old, value[0].Kind == mir.Undef:
 		return old
-	case value == mir.AllLanes:
-		return l.union(old, mir.Exec)
-	case old == mir.AllLanes:
-		return l.Op(isa.SOrn2B64, l.encoded(value), mir.Exec)
+	case value == l.AllLanes:
+		return l.union(old, l.Exec)
+	case old == l.AllLanes:
+		return l.Op(l.Mask.Orn2, l.encoded(value), l.Exec)
 	}
-	if old != mir.NoLanes {
-		old = l.Op(isa.SAndn2B64, old, mir.Exec)
+	if old != l.NoLanes {
+		old = l.Op(l.Mask.Andn2, old, l.Exec)
 	}
-	if value == mir.NoLanes {
+	if value == l.NoLanes {
 		return old
 	}
 	if !onlyActive {
-		value = l.Op(isa.SAndB64, value, mir.Exec)
+		value = l.Op(l.Mask.And, value, l.Exec)
 	}
 	return l.union(old, value)
 }

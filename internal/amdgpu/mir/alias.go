@@ -38,6 +38,12 @@ func spaces(in *Inst) uint8 {
 		return shared
 	case isa.GLOBAL, isa.SMEM:
 		return global
+	case isa.SCRATCH:
+		return private
+	case isa.FLAT:
+		if in.Mods&isa.OnlyGlobal != 0 {
+			return global
+		}
 	case isa.MUBUF:
 		if in.Mods&isa.Addr64 != 0 {
 			return global

@@ -101,8 +101,8 @@ func (f *Func) appendPair(p Pair) uint8 {
 // Emit adds an instruction of the table with new registers for its results.
 func (f *Func) Emit(op isa.Op, sources ...Pair) *Inst {
 	in, info := f.Begin(op), op.Info()
-	f.NewDefs(in, BankOf(info.Dst), int(info.Dst.Dwords))
-	f.NewDefs(in, SGPR, int(info.Carry.Dwords))
+	f.NewDefs(in, BankOf(info.Dst), int(info.Dst.Width(f.Chip)))
+	f.NewDefs(in, SGPR, int(info.Carry.Width(f.Chip)))
 	for _, p := range sources {
 		f.Arg(in, p)
 	}

@@ -18,8 +18,9 @@ import (
 
 // A Func is a function in machine IR. It is reused from one function to the next.
 type Func struct {
-	Name     string
-	Chip     *target.Chip
+	Name string
+	Chip *target.Chip
+	Wave
 	Blocks   []Block
 	Loops    []Loop // outer ones first
 	Operands []Operand
@@ -88,7 +89,7 @@ type CallSite struct{ Clobbers RegSet }
 // Reset empties the function, keeping its memory.
 func (f *Func) Reset(name string, chip *target.Chip) {
 	*f = Func{
-		Name: name, Chip: chip, Blocks: f.Blocks[:0], Loops: f.Loops[:0], Operands: f.Operands[:0], Calls: f.Calls[:0],
+		Name: name, Chip: chip, Wave: waveOf(chip.WaveSize), Blocks: f.Blocks[:0], Loops: f.Loops[:0], Operands: f.Operands[:0], Calls: f.Calls[:0],
 		Accesses: append(f.Accesses[:0], nil), insts: f.insts[:0], spare: f.spare[:0],
 	}
 }

@@ -94,3 +94,8 @@ const (
 
 	OwnMods = Ordered | Unchanged | PastFrame | SetsM0 | Merged | AfterScalarLoads
 )
+
+// IsWideShift reports whether an op is one of the vector unit's shifts of 64 bits, which have rules of their own.
+func IsWideShift(op isa.Op) bool {
+	return op == isa.VLshlrevB64 || op == isa.VLshrrevB64 || op == isa.VAshrrevI64
+}

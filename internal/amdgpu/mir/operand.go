@@ -101,13 +101,6 @@ func Const64(bits uint64) Pair { return Pair{Constant(uint32(bits)), Constant(ui
 // PhysicalPair returns a pair of registers that are not allocated.
 func PhysicalPair(r isa.Operand) Pair { return Pair{Physical(r), Physical(r + 1)} }
 
-// The masks that need no register of their own.
-var (
-	Exec     = PhysicalPair(isa.Exec)
-	NoLanes  = Const64(0)
-	AllLanes = Const64(1<<64 - 1)
-)
-
 // Lo returns the low dword as a value.
 func (p Pair) Lo() Pair { return Pair{p[0]} }
 

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // file is the state of the physical registers.
@@ -84,9 +85,9 @@ func (a *Allocator) vacate(r isa.Operand) {
 // alignment returns what the first register of a tuple must be a multiple of.
 func (a *Allocator) alignment(n int) isa.Operand {
 	switch {
-	case a.bank == mir.VGPR || n == 1:
+	case n == 1 || a.bank == mir.VGPR && !a.f.Chip.Has(target.AlignedTuples):
 		return 1
-	case n == 2:
+	case n == 2 || a.bank == mir.VGPR:
 		return 2
 	}
 	return 4

@@ -43,17 +43,13 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 	if !inClause {
 		a.held = mir.RegSet{}
 	}
-	for _, arg := range args {
-		if a.concerns(arg) && inClause {
-			a.held.Add(arg.Phys)
-		}
-		if arg.Kind == a.bank && arg.Has(mir.Dies) && a.concerns(arg) && a.values[arg.Value].reg != nowhere {
-			a.vacate(a.values[arg.Value].reg)
+	for i := 0; inClause && i < len(args); i++ {
+		if a.concerns(args[i]) {
+			a.held.Add(args[i].Phys)
 		}
 	}
-	for _, c := range a.copies {
-		a.vacate(c.to.Phys)
-	}
+	overlaps := a.mayOverwrite(in)
+	a.release(args[overlaps:])
 	for rest := defs; len(rest) > 0; {
 		n := mir.TupleLen(rest)
 		if a.concerns(rest[0]) {
@@ -61,6 +57,7 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 		}
 		rest = rest[n:]
 	}
+	a.release(args[:overlaps])
 	if len(a.touched) > 0 || len(a.copies) > 0 {
 		a.flush()
 	}
@@ -72,6 +69,53 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 			}
 		}
 	}
+}
+
+// mayOverwrite returns the first of the sources whose registers an instruction's results can take.
+func (a *Allocator) mayOverwrite(in *mir.Inst) int {
+	switch {
+	case a.bank != mir.VGPR || in.NumDefs < 2 || in.Op >= isa.NumOps:
+	case in.Is(isa.Multiplies): // only the sum, and that exactly
+		if args := a.f.Args(in); a.diesWhole(args[in.NumArgs-in.NumDefs:], args[:in.NumArgs-in.NumDefs]) {
+			return int(in.NumArgs - in.NumDefs)
+		}
+		return int(in.NumArgs)
+	case (in.Op == isa.VMadU64U32 || in.Op == isa.VMadI64I32) && a.f.Chip.Generation == target.GFX11:
+		return int(in.NumArgs) // no manual says so, but LLVM's code for these chips never overlaps them
+	}
+	return 0
+}
+
+// diesWhole reports whether all of a tuple's registers come free, and no other source is among them.
+func (a *Allocator) diesWhole(tuple, others []mir.Operand) bool {
+	for _, o := range tuple {
+		if o.Kind != a.bank || a.owner[o.Phys] != borrowed && !o.Has(mir.Dies) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(others, func(o mir.Operand) bool { return o.Phys-tuple[0].Phys < isa.Operand(len(tuple)) })
+}
+
+// release frees the registers of sources that die, and those that were borrowed for them.
+func (a *Allocator) release(args []mir.Operand) {
+	for _, arg := range args {
+		if !a.concerns(arg) {
+			continue
+		}
+		if a.owner[arg.Phys] == borrowed {
+			a.vacate(arg.Phys)
+		}
+		if r := a.homeOf(arg); r != nowhere && arg.Has(mir.Dies) {
+			a.vacate(r)
+		}
+	}
+}
+
+func (a *Allocator) homeOf(o mir.Operand) isa.Operand {
+	if o.Kind != a.bank {
+		return nowhere
+	}
+	return a.values[o.Value].reg
 }
 
 func (a *Allocator) isReloaded(v uint32) bool {
@@ -107,8 +151,10 @@ func (a *Allocator) findInPlace(args []mir.Operand) bool {
 			if arg.Phys != args[i-1].Phys+1 {
 				return false
 			}
-		} else if a.bank == mir.SGPR && arg.Phys&(a.alignment(mir.TupleLen(args[i:]))-1) != 0 {
-			return false
+		} else if arg.Phys&1 != 0 || a.bank == mir.SGPR {
+			if arg.Phys&(a.alignment(mir.TupleLen(args[i:]))-1) != 0 {
+				return false
+			}
 		}
 	}
 	return true
@@ -125,6 +171,10 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 		}
 	} else if tied := slices.IndexFunc(args, func(o mir.Operand) bool { return o.Has(mir.Tied) }); tied >= 0 && isFirst {
 		r = args[tied].Phys
+	} else if len(defs) > 1 && in.Is(isa.Multiplies) {
+		if sum := args[len(args)-len(defs)]; sum.Kind == a.bank && a.fits(&a.free, sum.Phys, len(defs)) {
+			r = sum.Phys
+		}
 	}
 	if r == nowhere {
 		a.mayUseVCC = in.Format() != isa.SMEM

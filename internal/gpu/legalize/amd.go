@@ -21,6 +21,18 @@ func amdTable(chip *target.Chip) table {
 	if chip.Generation >= target.GFX8 {
 		shared.atomics[1] |= 1 << ir.RMWFAdd
 	}
+	flat := global
+	if chip.Has(target.AtomicAddF32) {
+		global.atomics[0] |= 1 << ir.RMWFAdd
+	}
+	if chip.Has(target.AtomicAddF32) && chip.Set != target.CDNA2 {
+		flat.atomics[0] |= 1 << ir.RMWFAdd
+	}
+	for _, m := range [...]*memory{&global, &flat, &shared} {
+		if chip.Has(target.AtomicAddF64) {
+			m.atomics[1] |= 1 << ir.RMWFAdd
+		}
+	}
 	t := table{
 		level: int(chip.Generation), ops: amdOps, late: amdLateOps[:], legal: registers,
 		remoteAtomics: 1<<ir.RMWXchg | 1<<ir.RMWAdd,
@@ -30,10 +42,15 @@ func amdTable(chip *target.Chip) table {
 	t.spaces[ir.GlobalSpace], t.spaces[ir.Constant], t.spaces[ir.Constant32] = global, global, global
 	t.spaces[ir.Shared], t.spaces[ir.Private] = shared, memory{exists: true, isOwn: true}
 	if chip.Has(target.FlatAddresses) {
-		t.spaces[ir.Flat] = global
+		t.spaces[ir.Flat] = flat
 	}
 	if !chip.Has(target.HalfArithmetic) {
 		t.legal &^= f16
+	}
+	if chip.Has(target.PackedHalf) {
+		for _, op := range [...]ir.Op{ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFMA, ir.OpFMulAdd, ir.OpMinNum, ir.OpMaxNum} {
+			t.ops[op].result |= f16x2
+		}
 	}
 	if matrix.FamilyOf(chip).HasFloat8() {
 		for op := ir.OpFromFP8; op <= ir.OpToBF8Stochastic; op++ {
@@ -95,4 +112,15 @@ var amdOps = [ir.NumOps]rule{
 	ir.OpDivScale: {operand: f32 | f64}, ir.OpDivFmas: {result: f32 | f64}, ir.OpDivFixup: {result: floats},
 	ir.OpMulU24: {result: ints}, ir.OpMulI24: {result: ints}, ir.OpMulHiU24: {result: i32}, ir.OpMulHiI24: {result: i32},
 	ir.OpUBfe: {result: ints}, ir.OpSBfe: {result: ints}, ir.OpAlignByte: {result: i32}, ir.OpPerm: {result: i32},
+}
+
+// addsFloatsInMemory reports whether AMD's instruction will do for an atomic addition in global memory. Most chips
+// ignore it in fine-grained memory, and gfx90a flushes floats (AMDGPUUsage, "LLVM IR Metadata").
+func (t *table) addsFloatsInMemory(v *ir.Value) bool {
+	reachesFineGrained := t.chip.Set == target.CDNA3 || t.chip.Set == target.CDNA4 || t.chip.Generation >= target.GFX12
+	isLocal := v.Access().Scope != ir.System || v.Meta("amdgpu.no.remote.memory") != nil
+	if v.Meta("amdgpu.no.fine.grained.memory") == nil && !(reachesFineGrained && isLocal) {
+		return false
+	}
+	return t.chip.Set != target.CDNA2 || v.Type == ir.F64 || v.Meta("amdgpu.ignore.denormal.mode") != nil || v.Block.Func.FlushesDenormals(v.Type)
 }

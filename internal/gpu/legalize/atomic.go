@@ -1,6 +1,9 @@
 package legalize
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
 
 // atomic legalizes an atomicrmw or a cmpxchg.
 func (l *Legalizer) atomic(v *ir.Value) *ir.Value {
@@ -56,6 +59,9 @@ func (t *table) hasAtomic(m *memory, v *ir.Value) bool {
 	access := v.Access()
 	if classOf(v.Type)&(ints|floats) == 0 || m.atomics[v.Type.Bits()/32]>>access.RMW&1 == 0 || access.RMW == ir.RMWXchg && !v.Type.IsInt() {
 		return false
+	}
+	if access.RMW == ir.RMWFAdd && t.chip.Vendor == target.AMD && v.Args[0].Type.Space() != ir.Shared {
+		return t.addsFloatsInMemory(v)
 	}
 	return t.remoteAtomics>>access.RMW&1 != 0 || access.Scope != ir.System || v.Args[0].Type.Space() == ir.Shared ||
 		v.Meta("amdgpu.no.remote.memory") != nil || v.Meta("amdgpu.no.fine.grained.memory") != nil
