@@ -74,11 +74,11 @@ const (
 // appendHeading appends what stands before a function's body.
 func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 	text = append(text, linkage(f.Global, len(f.Blocks) > 0)...)
-	if m.Types.Composite(f.ValueType).Variadic {
-		m.refuse(f.Global, "functions with a variable number of arguments are not supported")
-	}
 	if !f.IsKernel() {
 		return m.appendPrototype(append(text, ".func "...), m.signatureOf(f.ValueType, &f.Interface), name)
+	}
+	if f.ResultType() != ir.Void {
+		m.refuse(f.Global, "a kernel cannot return a value")
 	}
 	text = append(append(append(text, ".entry "...), name...), '(')
 	places, _ := f.KernelArgs()

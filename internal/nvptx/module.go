@@ -7,6 +7,7 @@
 package nvptx
 
 import (
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -46,21 +47,23 @@ func NewModule(m *ir.Module, chip *target.Chip) *Module {
 	return out
 }
 
-// identifier spells a name with the characters that PTX allows. One that has to change also gets its number.
+// identifier spells a name with the characters that PTX allows: any other becomes a dollar and its code.
 func identifier(g *ir.Global) string {
-	name := strings.Map(func(c rune) rune {
-		if c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' {
-			return c
-		}
-		return '$'
-	}, g.Name)
+	var name []byte
 	switch {
-	case name == "" || name == "_" || name == "$" || name == "WARP_SZ" || '0' <= name[0] && name[0] <= '9':
-		name = "_" + name
-	case name == g.Name:
-		return name
+	case g.Name == "":
+		return "$unnamed" + strconv.Itoa(g.Index)
+	case g.Name == "_" || g.Name == "$" || g.Name == "WARP_SZ" || '0' <= g.Name[0] && g.Name[0] <= '9':
+		name = append(name, "$_"...)
 	}
-	return name + "$" + strconv.Itoa(g.Index)
+	for _, c := range []byte(g.Name) {
+		if c == '_' || c == '$' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' {
+			name = append(name, c)
+		} else {
+			name = hex.AppendEncode(append(name, '$'), []byte{c})
+		}
+	}
+	return string(name)
 }
 
 // resolve returns the global that an alias stands for, and any other as it is.

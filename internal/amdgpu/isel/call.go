@@ -15,11 +15,6 @@ func (s *Selector) call(v *ir.Value) {
 		return
 	}
 	site, inputs := mir.CallSite{Clobbers: abi.Clobbered()}, abi.AllInputs
-	if named := s.fn.Callee(v); named != nil && strings.HasPrefix(named.Name, "llvm.") {
-		s.fn.Refuse(v, "%s is not supported on %s", named.Name, s.Chip.Name)
-	} else if named != nil && named.IsKernel() {
-		s.fn.Refuse(v, "@%s is a kernel, and cannot be called", named.Name)
-	}
 	if callee := s.plan.Callee(v); callee != nil {
 		if inputs = callee.Inputs; callee.Private {
 			site.Clobbers = callee.Clobbers

@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"strings"
+
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
@@ -13,6 +15,9 @@ func (l *Legalizer) hasUniformCallee(call *ir.Value) bool {
 // call legalizes a call. An AMD wave jumps to one address, so lanes that may differ in theirs take turns.
 func (l *Legalizer) call(v *ir.Value) *ir.Value {
 	callee := v.Args[0]
+	if named := l.f.Callee(v); named != nil && strings.HasPrefix(named.Name, "llvm.") {
+		l.refuse("%s is not supported on %s", named.Name, l.chip.Name)
+	}
 	if l.chip.Vendor != target.AMD || l.isScalar(v) {
 		return l.opaque(v)
 	}

@@ -1,4 +1,4 @@
-package legalize
+package legalize_test
 
 import (
 	"fmt"

@@ -1,15 +1,20 @@
-package legalize
+package legalize_test
 
 import (
+	"cmp"
 	"flag"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/interp/interptest"
+	"github.com/simtc/simtc/internal/exec/ptx"
+	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -32,8 +37,8 @@ func read(t testing.TB, chip *target.Chip, source string) *ir.Module {
 
 func legalizeModule(m *ir.Module, chip *target.Chip) (err error) {
 	defer ir.Catch(&err)
-	Signatures(m, chip)
-	var l Legalizer
+	legalize.Signatures(m, chip)
+	var l legalize.Legalizer
 	var s analysis.Set
 	for _, f := range m.Definitions() {
 		s.Reset(f, chip)
@@ -50,7 +55,7 @@ func mustLegalize(t testing.TB, m *ir.Module, chip *target.Chip) {
 	}
 	for _, f := range m.Definitions() {
 		if err == nil {
-			err = Check(f, chip)
+			err = legalize.Check(f, chip)
 		}
 	}
 	if err != nil {
@@ -68,10 +73,7 @@ type snippet struct {
 }
 
 func (s snippet) source(chip *target.Chip) string {
-	if s.result == "" {
-		s.result = s.operand
-	}
-	spelling := []string{"T", s.operand, "R", s.result, ";", "\n"}
+	spelling := []string{"T", s.operand, "R", cmp.Or(s.result, s.operand), ";", "\n"}
 	if chip.Vendor == target.NVIDIA {
 		spelling = append(spelling, "amdgpu_kernel", "ptx_kernel", "amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid", ", addrspace(5)", "", " addrspace(5)", "")
 	}
@@ -104,29 +106,65 @@ func elementOf(spelling string) ir.Type {
 	return ir.I32
 }
 
+var inputs = map[ir.Type][]byte{}
+
+// trialFor returns the launch of a snippet on a type.
+func trialFor(operand string) interptest.Trial {
+	const bytes = 128 * 512
+	element := elementOf(operand)
+	if inputs[element] == nil {
+		inputs[element] = interptest.Seeded(rand.New(rand.NewPCG(*seed, 1)), element, bytes)
+	}
+	args := []exec.Arg{{Kind: exec.Buffer, Data: inputs[element]}, {Kind: exec.Buffer, Data: make([]byte, bytes)}}
+	for i := range args[1].Data {
+		args[1].Data[i] = 0x5a
+	}
+	return interptest.Trial{Launch: exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{128, 1, 1}, Args: args}, Element: element}
+}
+
+// run interprets legal IR; for NVIDIA it emulates its PTX, which tests the back end on every op as well.
+func run(t *testing.T, trial interptest.Trial, m *ir.Module, chip *target.Chip) []exec.Arg {
+	t.Helper()
+	if chip.Vendor != target.NVIDIA {
+		return trial.Run(t, m)
+	}
+	out := nvptx.NewModule(m, chip)
+	var e nvptx.Emitter
+	var s analysis.Set
+	for _, f := range m.Definitions() {
+		s.Reset(f, chip)
+		e.Emit(out, &s)
+	}
+	program, err := ptx.Load("test.ptx", out.Finish())
+	if trial.Args = interptest.Clone(trial.Args); err == nil {
+		_, err = program.Run(t.Context(), trial.Launch)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trial.Args
+}
+
 // check fails unless the snippet computes the same before and after legalization for each of the chips.
 func (s snippet) check(t *testing.T, chips ...string) {
 	t.Helper()
 	t.Run(s.operand+" "+s.result+" "+s.body, func(t *testing.T) {
-		result := s.result
-		if result == "" {
-			result = s.operand
-		}
+		trial := trialFor(s.operand)
+		trial.Element, trial.ULPs = elementOf(cmp.Or(s.result, s.operand)), s.ulps
+		var want []exec.Arg
 		for _, name := range chips {
 			chip := target.Lookup(name)
 			m := read(t, chip, s.source(chip))
-			trial := interptest.Trial{Launch: exec.Launch{Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{128, 1, 1}}, Element: elementOf(s.operand), Seed: *seed}
-			trial.Launch = trial.Prepare(t, m)
-			want := trial.Run(t, m)
+			if want == nil || chip.Vendor == target.NVIDIA && strings.HasPrefix(s.operand, "ptr") { // whose size differs
+				want = trial.Run(t, m)
+			}
 			t.Cleanup(func() {
 				if t.Failed() && *show {
 					t.Logf("for %s:\n%s", name, text.Write(m))
 				}
 			})
 			mustLegalize(t, m, chip)
-			got := trial.Run(t, m)
-			trial.Element, trial.ULPs = elementOf(result), s.ulps
-			trial.Compare(t, got, want)
+			trial.Compare(t, run(t, trial, m, chip), want)
 		}
 	})
 }

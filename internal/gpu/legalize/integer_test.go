@@ -1,4 +1,4 @@
-package legalize
+package legalize_test
 
 import (
 	"fmt"
@@ -66,7 +66,7 @@ func TestIntegerOps(t *testing.T) {
 			bodies = append(bodies, "%r = call T @llvm.bswap(T %x)")
 		}
 		for _, body := range bodies {
-			snippet{operand: typ, body: body}.check(t, "gfx900")
+			snippet{operand: typ, body: body}.check(t, "gfx900", "sm_80")
 		}
 	}
 }
@@ -93,7 +93,7 @@ func TestDivisionByConstants(t *testing.T) {
 			body := "%a = udiv T %x, D; %b = sdiv T %y, D; %c = urem T %z, D; %d = srem T %x, D; %n = lshr T %y, 12; %e = udiv T %n, D;" +
 				"%m = mul T %b, D; %f = sdiv exact T %m, D;" +
 				"%s = add T %a, %b; %t = xor T %s, %c; %u = add T %t, %d; %v = xor T %u, %e; %r = add T %v, %f"
-			snippet{operand: typ, body: strings.ReplaceAll(body, "D", fmt.Sprint(d))}.check(t, "gfx900")
+			snippet{operand: typ, body: strings.ReplaceAll(body, "D", fmt.Sprint(d))}.check(t, "gfx900", "sm_80")
 		}
 	}
 }

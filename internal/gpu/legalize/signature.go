@@ -18,6 +18,7 @@ func Signatures(m *ir.Module, chip *target.Chip) {
 	withFlag(&m.Types, ir.I32)
 	withFlag(&m.Types, ir.I64)
 	fl := flattener{Convention: ConventionOf(m, chip), module: m}
+	fl.expandVariadics()
 	for _, f := range m.Definitions() {
 		fl.calls(f)
 	}
@@ -153,9 +154,6 @@ func (fl *flattener) funcType(s signature) ir.Type {
 
 func (fl *flattener) calls(f *ir.Func) {
 	needsWork := func(v *ir.Value) bool {
-		if v.Op == ir.OpCall && fl.types.Composite(v.AuxType()).Variadic {
-			f.Refuse(v, "calls with a variable number of arguments are not supported")
-		}
 		return v.Op == ir.OpCall && v.Args[0].Op != ir.OpAsm && !isFlat(v.Type, v.Args[1:], v.Interface(), fl.ruleFor(f.Callee(v)))
 	}
 	var slots []*ir.Value
@@ -223,7 +221,7 @@ func (fl *flattener) call(v *ir.Value, slots []*ir.Value) []*ir.Value {
 func (fl *flattener) function(f *ir.Func) {
 	result, old, attrs := f.ResultType(), f.Params, f.Interface
 	rule := fl.ruleFor(f)
-	if isFlat(result, old, &attrs, rule) || fl.types.Composite(f.ValueType).Variadic {
+	if isFlat(result, old, &attrs, rule) {
 		return
 	}
 	s := fl.signature(result, old, &attrs, rule)
