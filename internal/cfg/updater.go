@@ -27,8 +27,9 @@ type Updater struct {
 // A site is a block in which the variable can change.
 type site struct {
 	block      *ir.Block
-	start      int // of its span in the tree's preorder
-	parent     int // the nearest site that dominates it, or -1
+	id         ir.ID // of the block, which inlining may have numbered anew by the next Begin
+	start      int   // of its span in the tree's preorder
+	parent     int   // the nearest site that dominates it, or -1
 	merges     bool
 	phi, value *ir.Value
 }
@@ -44,7 +45,7 @@ func UseBlock(user *ir.Value, i int) *ir.Block {
 // Begin starts on a variable.
 func (u *Updater) Begin(s *analysis.Set, t ir.Type) {
 	for i := range u.sites {
-		u.siteOf[u.sites[i].block.ID] = 0
+		u.siteOf[u.sites[i].id] = 0
 	}
 	u.set, u.tree, u.typ, u.sites, u.sorted = s, s.Dominators(), t, u.sites[:0], false
 	u.siteOf = slab.Extended(u.siteOf, s.Func.NumBlocks())
@@ -76,7 +77,7 @@ func (u *Updater) AtStart(b *ir.Block) *ir.Value {
 func (u *Updater) site(b *ir.Block) *site {
 	if u.siteOf[b.ID] == 0 {
 		start, _ := u.tree.Span(b)
-		u.sites = append(u.sites, site{block: b, start: start})
+		u.sites = append(u.sites, site{block: b, id: b.ID, start: start})
 		u.siteOf[b.ID] = int32(len(u.sites))
 	}
 	return &u.sites[u.siteOf[b.ID]-1]

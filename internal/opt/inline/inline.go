@@ -113,11 +113,23 @@ func (in *inliner) recount(f *ir.Func) {
 			if v.Op != ir.OpCall {
 				continue
 			}
+			skipAlias(f, v)
 			if callee := f.Callee(v); callee != nil && len(callee.Blocks) > 0 {
 				in.node(callee).calls++
 				n.callees = append(n.callees, callee)
 			}
 		}
+	}
+}
+
+// skipAlias makes a call of an alias one of the function that it stands for.
+func skipAlias(f *ir.Func, call *ir.Value) {
+	alias := f.GlobalOf(call.Args[0])
+	if alias == nil || alias.Kind != ir.Alias || alias.Linkage.IsReplaceable() || alias.Init.Op != ir.OpGlobal {
+		return
+	}
+	if g := f.GlobalOf(alias.Init); g.Type == alias.Type && !g.Linkage.IsReplaceable() {
+		call.SetArg(0, f.Address(g))
 	}
 }
 

@@ -30,8 +30,6 @@ func (c *condition) isEquality() bool {
 	return c.holds == ir.EQ && c.y.Op == ir.OpConst && c.x.Type.IsInt()
 }
 
-func (cs *conditions) reset() { cs.truncate(0) }
-
 func (cs *conditions) truncate(n int) {
 	for _, c := range slices.Backward(cs.list[n:]) {
 		cs.latest[c.x.ID] = c.previous

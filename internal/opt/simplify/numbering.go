@@ -11,7 +11,7 @@ import (
 
 const (
 	mostRefreshes = 64  // times that a run makes the analyses start again, which takes time in the size of the function
-	farthestRaise = 128 // instructions between two equal ones in different branches, across which a register is held
+	farthestRaise = 256 // instructions between two equal ones in different branches, across which a register is held
 	highestRaise  = 4   // levels of the dominator tree
 )
 

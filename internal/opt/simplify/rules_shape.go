@@ -27,6 +27,19 @@ var addressRules = []rule{
 		}
 		return s.offsetBy(x, offset, v.Flags)
 	}},
+	{"gep(p, x...) = gep(p, trunc(x)...), if x is wider than p", anything, anything, func(s *Simplifier, v, _, _ *ir.Value) *ir.Value {
+		isWide := func(index *ir.Value) bool { return index.Op != constant && index.Type.Bits() > v.Type.Bits() }
+		if v.Type.IsVector() || !slices.ContainsFunc(v.Args[1:], isWide) {
+			return nil
+		}
+		args := slices.Clone(v.Args)
+		for i, index := range args {
+			if isWide(index) {
+				args[i] = s.cast(ir.OpTrunc, index, ir.Int(v.Type.Bits()))
+			}
+		}
+		return s.build(ir.OpGEP, v.Type, v.Aux, v.Flags, args...)
+	}},
 	{"(p + C) + D = p + (C+D)", ir.OpGEP, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		offset, ok := constantOffset(&s.Module.Types, x)
 		if !ok || !v.IsPtrAdd() || !isWord(v.Type) {

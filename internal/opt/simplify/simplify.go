@@ -81,6 +81,7 @@ func (s *Simplifier) run(facts *analysis.Set, mode Mode, table *ruleTable) {
 			s.simplifyBlock(next.block)
 		}
 	}
+	s.conditions.truncate(0)
 	if s.CFGVersion != before {
 		s.RemoveUnreachable()
 	}
@@ -111,7 +112,6 @@ func (s *Simplifier) start(facts *analysis.Set, mode Mode) {
 		s.cycles = facts.Cycles()
 	}
 	s.numbers.reset(size)
-	s.conditions.reset()
 	if mode == Memory {
 		s.memory.Reset(facts)
 	}
