@@ -157,11 +157,22 @@ func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compi
 	kind := failure.Kind()
 	p.Shrink(func(source []byte) bool {
 		f, _ := Check(ctx, source, chip, compiler)
-		if f == nil || f.Kind() != kind {
+		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip) {
 			return false
 		}
 		failure = f
 		return true
 	})
 	return failure
+}
+
+// showsUndef reports whether a kernel leaves something else if its undefined values are zero.
+func showsUndef(ctx context.Context, source []byte, chip *target.Chip) bool {
+	var results [2][]exec.Arg
+	for i, text := range [][]byte{source, regexp.MustCompile(`\b(undef|poison)\b`).ReplaceAll(source, []byte("zeroinitializer"))} {
+		if module, err := read(text, chip); err == nil {
+			results[i], _, _ = interpreter(module, chip, nil).Run(ctx, randkernel.Launch())
+		}
+	}
+	return !sameData(results[0], results[1])
 }

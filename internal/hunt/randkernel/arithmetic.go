@@ -40,6 +40,31 @@ var widerIntegerOperations = []string{
 		"$r.c = extractvalue [$T, $C] $r.p, 1; $r = select $C $r.c, $T $2, $T $r.a",
 }
 
+// These are for i32 alone.
+var wordOperations = []string{
+	"$r.a = {zext|sext} i32 $0 to i64; $r.b = {zext|sext} i32 $1 to i64; $r.c = mul i64 $r.a, $r.b; $r.d = {lshr|ashr} i64 $r.c, {32|32|31|16|40}; $r = trunc i64 $r.d to i32",
+	"$r.a = and i32 $0, {16777215|65535|33554431}; $r.b = {lshr|ashr} i32 $1, {7|8|9}; $r.c = mul i32 $r.a, $r.b; $r = add i32 $r.c, $2",
+	"$r.a = shl i32 $0, {8|16|24}; $r.b = {lshr|ashr} i32 $1, {8|16|24}; $r = {or|xor|add} i32 $r.a, $r.b",
+	"$r.a = lshr i32 $0, {0|8|16|24}; $r.b = and i32 $r.a, {255|65535}; $r = {add|sub|mul|or|xor} i32 $r.b, $1",
+	"$r.a = and i32 $1, 31; $r.b = shl i32 1, $r.a; $r.c = {add|xor} i32 $r.b, -1; $r = {and|or} i32 $0, $r.c",
+	"$r.a = zext i32 $0 to i64; $r.b = shl i64 $r.a, 32; $r.c = zext i32 $1 to i64; $r.d = or disjoint i64 $r.b, $r.c; " +
+		"$r.e = and i32 $2, {31|63}; $r.f = zext nneg i32 $r.e to i64; $r.g = lshr i64 $r.d, $r.f; $r = trunc i64 $r.g to i32",
+	"$r.a = add i32 $0, $1; $r.c = icmp ult i32 $r.a, {$0|$1}; $r.e = zext i1 $r.c to i32; $r = {add|sub} i32 $2, $r.e",
+	"$r.a = call i32 @llvm.{ctlz|cttz}.i32(i32 $0, i1 true); $r.c = icmp eq i32 $0, 0; $r = select i1 $r.c, i32 {-1|32|$1}, i32 $r.a",
+	"$r.a = call i32 @llvm.smax.i32(i32 $0, i32 {0|-128|5}); $r = call i32 @llvm.{smin|umin}.i32(i32 $r.a, i32 {255|127|3})",
+	"$r.a = icmp {sgt|uge} i32 $0, {0|3|100}; $r.b = icmp {slt|ule|ne} i32 {$0|$1}, {5|1000|$2}; $r.c = {and|or|xor} i1 $r.a, $r.b; $r = select i1 $r.c, i32 $1, i32 $2",
+	"$r.a = icmp {sgt|eq} i32 $0, $1; $r.b = icmp {ult|ne} i32 $1, $2; $r.c = select i1 $r.a, i1 {$r.b|true|false}, i1 {$r.b|true|false}; $r = {zext|sext} i1 $r.c to i32",
+	"$r.a = and i32 $0, 1023; $r.c = icmp ult i32 $r.a, 1024; call void @llvm.assume(i1 $r.c); $r.b = freeze i32 $1; $r = {sdiv|srem|udiv|urem} i32 {$r.a|$r.b}, {3|4|7|64|96}",
+	"$r.a = add nsw i32 $0, $1; $r.b = and i32 $0, $1; $r.c = xor i32 $0, $1; $r.d = icmp slt i32 $r.c, 0; $r = select i1 $r.d, i32 $r.a, i32 $r.b",
+	"$r = call i32 @llvm.bswap.i32(i32 $0)", "$r = call i32 @llvm.{scmp|ucmp}.i32.i32(i32 $0, i32 $1)",
+}
+
+var amdWordOperations = []string{
+	"$r = call i32 @llvm.amdgcn.{ubfe|sbfe}.i32(i32 $0, i32 {$1|0|8|20}, i32 {$2|0|8|16})",
+	"$r = call i32 @llvm.amdgcn.mul.{u24|i24}.i32(i32 $0, i32 $1)", "$r = call i32 @llvm.amdgcn.mulhi.{u24|i24}(i32 $0, i32 $1)",
+	"$r.a = and i32 $2, 3; $r = call i32 @llvm.amdgcn.alignbyte(i32 $0, i32 $1, i32 $r.a)",
+}
+
 // Which NaN comes out is not defined, nor which zero from minnum and maxnum.
 var floatOperations = []string{
 	"$r = {fadd|fsub|fmul} $T $0, $1", "$r = {fadd|fsub|fmul} $T $1, $0", "$r = fdiv $T $0, $1", "$r = fneg $T $0",
@@ -48,6 +73,10 @@ var floatOperations = []string{
 	"$r.a = {fadd|fsub|fmul} $T $0, $1; $r = fneg $T $r.a",
 	"$r = call $T @llvm.{fabs|floor|ceil|trunc|rint|round|sqrt|canonicalize}.$S($T $0)",
 	"$r = call $T @llvm.fma.$S($T $0, $T $1, $T $2)",
+	"$r.a = fneg $T {$0|$2}; $r.b = call $T @llvm.fma.$S($T {$r.a|$0}, $T $1, $T {$r.a|$2}); $r = fneg $T $r.b",
+	"$r.c = call $C @llvm.is.fpclass.$S($T $0, i32 {3|516|96|144|264|60|504|960|507}); $r = select $C $r.c, $T $1, $T $2",
+	"$r.a = fneg $T $0; $r.b = call $T @llvm.fabs.$S($T $1); $r.c = fcmp {olt|uge|oeq} $T {$r.a|$r.b}, {$2|$Z}; $r = select $C $r.c, $T $r.a, $T $r.b",
+	"$r.a = call $T @llvm.maxnum.$S($T $0, $T $Z); $r.b = call $T @llvm.minnum.$S($T $r.a, $T $K); $r = fadd $T $r.b, $Z",
 	"$r = call $T @llvm.{minimum|maximum}.$S($T $0, $T $1)",
 	"$r.a = call $T @llvm.{minnum|maxnum}.$S($T $0, $T $1); $r = fadd $T $r.a, $Z",
 	"$r.a = call $T @llvm.{minnum|maxnum}.$S($T $0, $T $1); $r.b = call $T @llvm.{minnum|maxnum}.$S($T $r.a, $T $2); $r = fadd $T $r.b, $Z",
@@ -78,6 +107,10 @@ func (g *generator) operation(t typ, first *variable) *variable {
 		table = floatOperations
 	} else if t.bits > 3 && g.chance(25) {
 		table = widerIntegerOperations
+	} else if t == i32 && g.chance(30) {
+		table = wordOperations
+	} else if t == i32 && g.isAMD() && g.chance(5) {
+		table = amdWordOperations
 	}
 	text := strings.ReplaceAll(g.vary(pick(g, table)), "$M", t.splat(itoa(1<<(bits.Len(uint(t.bits))-1)-1)))
 	for strings.Contains(text, "$N") || strings.Contains(text, "$K") || strings.Contains(text, "$D") {

@@ -133,13 +133,20 @@ func (g *generator) switchCases() {
 	})
 }
 
-// loop makes one that runs up to 4 times, with its test at the top or at the bottom.
+// loop makes one that runs a few times, with its test at the top or at the bottom.
 func (g *generator) loop(body func()) {
 	t := pick(g, []typ{i32, i32, i32, i64, {bits: 16}})
 	limit := &variable{typ: t, initial: itoa(1 + g.IntN(4)), uniform: true}
 	if g.onlyUniform = g.chance(60); g.chance(65) {
 		limit = g.compute(t, "$r = and $T $0, 3", g.value(t))
 		limit.initial = "2"
+	}
+	if g.nesting == 0 && g.isKernel && g.chance(12) { // long enough to be unrolled in part
+		limit = &variable{typ: t, initial: itoa(5 + g.IntN(16)), uniform: true}
+		if g.chance(50) {
+			limit = g.compute(t, "$r = and $T $0, 15", g.value(t))
+			limit.initial = "9"
+		}
 	}
 	g.within(limit.uniform && g.chance(70), func(end *block) {
 		l := loop{&block{}, g.compute(t, "$r = add $T 0, 0"), limit}
@@ -157,6 +164,9 @@ func (g *generator) loop(body func()) {
 			g.start(first)
 		}
 		g.scope = append(g.scope, g.compute(t, "$r = add $T $0, "+g.scalar(t), l.counter))
+		if g.chance(40) {
+			g.stepThrough(l)
+		}
 		body()
 		g.enter(next)
 		g.count(l)
@@ -178,11 +188,22 @@ func (g *generator) test(l loop) *variable {
 	return g.compute(i1, fmt.Sprintf("$r = icmp %s %v $0, $1", pick(g, []string{"ult", "slt"}), l.counter.typ), l.counter, l.limit)
 }
 
-// leave jumps out of some constructs, or back to the start of a loop, on a condition.
+// leave jumps out of some constructs or the kernel, or back to the start of a loop, on a condition. It may also
+// have a way that is never taken.
 func (g *generator) leave() {
 	g.onlyUniform = g.onlyUniform || g.converged
 	next := &block{}
 	switch {
+	case g.chance(5):
+		never := &block{}
+		g.branch(g.compute(i1, "$r.a = mul i32 $0, $0; $r.b = and i32 $r.a, 3; $r = icmp eq i32 $r.b, 2", g.value(i32)), never, next)
+		g.start(never)
+		never.end.text = g.vary("{|call void @llvm.trap(); }unreachable")
+	case g.mayReturn && g.chance(10):
+		early := &block{}
+		g.branch(g.condition(), early, next)
+		g.start(early)
+		g.endKernel()
 	case len(g.loops) > 0 && g.chance(20):
 		l := pick(g, g.loops)
 		g.count(l)
@@ -193,6 +214,19 @@ func (g *generator) leave() {
 		return
 	}
 	g.start(next)
+}
+
+// maybeUndefined makes a value that is defined only if a condition holds, and uses it only then.
+func (g *generator) maybeUndefined() {
+	t, condition := g.anyType(), g.condition()
+	v := &variable{typ: t, initial: g.vary("{undef|poison}")}
+	g.within(g.isUniform(condition), func(end *block) {
+		then := &block{}
+		g.branch(condition, then, end)
+		g.start(then)
+		g.effect("", g.operation(t, g.value(t))).result = v
+	})
+	g.keep(g.compute(t, "$r = select i1 $0, $T $1, $T $2", condition, v, g.operand(t)))
 }
 
 // entangle makes a loop with several entries, which is irreducible.

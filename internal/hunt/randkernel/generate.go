@@ -15,10 +15,11 @@ type generator struct {
 	program *Program
 
 	// Each kernel draws on a part of all that there is, so that its few features meet often.
-	types     []typ
-	makers    []func(*generator)
-	branching int // the percentage of statements that are control flow
-	uniform   int // the percentage of statements that keep to uniform operands
+	types        []typ
+	makers       []func(*generator)
+	branching    int  // the percentage of statements that are control flow
+	fixedOffsets bool // into the slices, so that an alloca can go in registers
+	uniform      int  // the percentage of statements that keep to uniform operands
 
 	callees []*callee
 	body
@@ -34,6 +35,7 @@ type body struct {
 	context
 	onlyUniform bool // the statement in hand takes uniform operands
 	isKernel    bool
+	mayReturn   bool
 	calls       int
 }
 
@@ -59,12 +61,14 @@ func New(seed uint64, chip *target.Chip) *Program {
 	for _, maker := range []func(*generator){
 		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
-		(*generator).blockCopy, (*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
+		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack,
+		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
 	} {
 		if g.chance(55) {
 			g.makers = append(g.makers, maker)
 		}
 	}
+	g.program.inMemory, g.fixedOffsets = g.chance(15), g.chance(30)
 	g.branching, g.uniform = pick(g, []int{0, 10, 25, 40}), pick(g, []int{10, 30, 60})
 	for range pick(g, []int{0, 0, 0, 1, 2, 3}) {
 		g.newCallee()
@@ -96,7 +100,12 @@ func (g *generator) kernel() {
 	g.begin("@k", fmt.Sprintf("define %s void @k(%s, i32 %%n, i64 %%m)%s", convention, params, attributes), 5+g.IntN(60))
 	g.scope = append(g.scope, &variable{typ: i32, initial: "%n", uniform: true}, &variable{typ: i64, initial: "%m", uniform: true})
 	g.isKernel, g.convergent, g.converged = true, true, g.chance(40)
+	g.mayReturn = !g.converged
 	g.fill()
+	g.endKernel()
+}
+
+func (g *generator) endKernel() {
 	g.effect("$r.p = getelementptr i8, ptr addrspace(1) %own.global, i32 "+itoa(sliceBytes)+"; store i32 $0, ptr addrspace(1) $r.p", g.hash)
 	g.at.end.text = "ret void"
 }

@@ -87,7 +87,11 @@ func (g *generator) address(p typ, base string, size, limit int) (text string, a
 	steps := limit / 2 / align
 	offset := g.IntN((limit/2-size+align)/align) * align
 	gep := fmt.Sprintf("getelementptr %s[%d x i8], %v", g.vary("{|inbounds }"), align, p)
-	switch g.IntN(4) {
+	form := g.IntN(4)
+	if g.fixedOffsets && limit == sliceBytes {
+		form = 3
+	}
+	switch form {
 	case 0:
 		return fmt.Sprintf("$r.i = and i32 $1, %d; $r.q = %s %s, i32 $r.i; $r.p = getelementptr i8, %v $r.q, i32 %d", steps-1, gep, base, p, offset), align
 	case 1:
@@ -115,6 +119,37 @@ func (g *generator) readInput() {
 	text, align := g.address(p, base, size, inputBytes)
 	index := g.value(i32)
 	g.scope = append(g.scope, g.compute(t, fromBits(fmt.Sprintf("%s; $r.bits = load $T, %v $r.p, align %d", text, p, align), t), index, index))
+}
+
+// stepThrough loads input at an address that moves with the counter of a loop.
+func (g *generator) stepThrough(l loop) {
+	t, size := g.memoryType()
+	size = 1 << bits.Len(uint(size-1))
+	text := fmt.Sprintf("$r.a = mul %s i32 $0, %d; $r.b = and i32 $1, %d; $r.c = add %[1]s i32 $r.a, $r.b; $r.d = %[4]s i32 $r.c to i64; ",
+		g.vary("{|nsw|nuw nsw}"), 1+g.IntN(max(1, 8/size)), 511/size, g.vary("{sext|zext}"))
+	text += fmt.Sprintf("$r.p = getelementptr inbounds [%d x i8], ptr addrspace(1) %%in, i64 $r.d; $r.bits = load $T, ptr addrspace(1) $r.p, align %d", size, min(size, 16))
+	g.scope = append(g.scope, g.compute(t, fromBits(text, t), g.convert(l.counter, i32), g.value(i32)))
+}
+
+// comparePointers tells whether two point to the same slice, or one is null.
+func (g *generator) comparePointers() {
+	g.onlyUniform = false
+	t := g.pointerType()
+	other := "$1"
+	if t.bits <= global && g.chance(30) {
+		other = "null"
+	}
+	g.keep(g.compute(i1, g.vary(fmt.Sprintf("$r = icmp {eq|ne} %v $0, %s", t, other)), g.value(t), g.value(t)))
+}
+
+// newStack keeps a value for a moment in an alloca that is not in the entry block.
+func (g *generator) newStack() {
+	if !g.isAMD() || g.chance(80) {
+		return
+	}
+	g.keep(g.compute(i32, "$r.s = call ptr addrspace(5) @llvm.stacksave.p5(); $r.n = and i32 $1, 7; $r.m = add i32 $r.n, 1; $r.a = alloca i32, i32 $r.m, align "+g.vary("{4|16|64}")+", addrspace(5); "+
+		"$r.p = getelementptr i32, ptr addrspace(5) $r.a, i32 $r.n; store volatile i32 $0, ptr addrspace(5) $r.p; $r = load volatile i32, ptr addrspace(5) $r.p; "+
+		"call void @llvm.stackrestore.p5(ptr addrspace(5) $r.s)", g.value(i32), g.operand(i32)))
 }
 
 // access loads from or stores to one of the thread's slices.
@@ -153,11 +188,18 @@ func (g *generator) blockCopy() {
 func (g *generator) atomic() {
 	operations := strings.Fields("add and or xor max min umax umin sub xchg nand uinc_wrap udec_wrap")
 	const commutative = 8
+	scope := g.vary(`{|syncscope("device")}`)
+	if g.isAMD() {
+		scope = strings.Replace(scope, "device", "agent", 1)
+	}
 	t, order := pick(g, []typ{i32, i32, i64}), g.vary("{monotonic|monotonic|acq_rel|seq_cst}")
-	switch n := g.IntN(commutative); g.IntN(5) {
+	switch n := g.IntN(commutative); g.IntN(6) {
+	case 5: // sums of small whole numbers are exact
+		g.effect(fmt.Sprintf("$r.a = and i32 $0, 7; $r.b = uitofp i32 $r.a to float; $r.p = getelementptr float, ptr addrspace(1) %%counters, i32 %d; "+
+			"$r.old = atomicrmw fadd ptr addrspace(1) $r.p, float $r.b %s", floatCounter/4, order), g.operand(i32))
 	case 0, 1:
-		g.effect(fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = add i32 $r.i, %d; $r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 $r.j; $r.old = atomicrmw %s ptr addrspace(1) $r.p, %v $0 %s",
-			3*g.IntN(2), 8*n+t.bits/64*4, operations[n], t, order), g.operand(t), g.operand(i32))
+		g.effect(fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = add i32 $r.i, %d; $r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 $r.j; $r.old = atomicrmw %s ptr addrspace(1) $r.p, %v $0 %s %s",
+			3*g.IntN(2), 8*n+t.bits/64*4, operations[n], t, scope, order), g.operand(t), g.operand(i32))
 	case 2: // each ticket is drawn once, whoever draws it
 		g.effect(fmt.Sprintf("$r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 %d; $r.q = getelementptr i64, ptr addrspace(1) $r.p, i32 1; "+
 			"$r.old = atomicrmw add ptr addrspace(1) $r.p, %v 3 %s; $r.a = mul %[2]v $r.old, $r.old; $r.b = atomicrmw add ptr addrspace(1) $r.q, %[2]v $r.a monotonic", 8*commutative+t.bits/16, t, order))

@@ -14,7 +14,7 @@ func (p *Program) Text() []byte {
 	text := ""
 	for _, f := range slices.Backward(p.functions) {
 		if text == "" || strings.Contains(text, f.name) {
-			text += "\n" + f.text()
+			text += "\n" + p.printable(f).text()
 		}
 	}
 	for _, line := range variables() {

@@ -22,6 +22,7 @@ import (
 type Program struct {
 	vendor    target.Vendor
 	functions []*function
+	inMemory  bool // its variables are printed as allocas, as a front end leaves them
 }
 
 type function struct {
@@ -60,6 +61,7 @@ const (
 	inputBytes        = 4096 // that all threads read
 	outputBytes       = 2 * sliceBytes
 	counterBytes      = 1024
+	floatCounter      = counterBytes - 4 // its offset
 )
 
 // Launch returns a launch, with buffers of its own, that suits any of this package's kernels.
@@ -72,10 +74,12 @@ func Launch() exec.Launch {
 		}
 		return exec.Arg{Kind: exec.Buffer, Data: data}
 	}
+	out, in, counters := buffer(groups*blockSize*outputBytes), buffer(inputBytes), buffer(counterBytes)
+	clear(counters.Data[floatCounter:])
 	return exec.Launch{
-		Kernel: "k", Grid: exec.Dim{groups, 1, 1}, Block: exec.Dim{blockSize, 1, 1}, MaxSteps: 200_000,
+		Kernel: "k", Grid: exec.Dim{groups, 1, 1}, Block: exec.Dim{blockSize, 1, 1}, MaxSteps: 2_000_000,
 		Args: []exec.Arg{
-			buffer(groups * blockSize * outputBytes), buffer(inputBytes), buffer(counterBytes),
+			out, in, counters,
 			{Data: []byte{5, 0, 0, 0}}, {Data: binary.LittleEndian.AppendUint64(nil, 0x9e3779b97f4a7c15)},
 		},
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Shrink makes the program as small as it can while its text still fails. The test must reject a program
-// that no longer ends, since a loop can lose its counter.
+// that no longer ends, or that lets an undefined value be seen: a loop can lose its counter, and a value its guard.
 func (p *Program) Shrink(fails func(text []byte) bool) {
 	best := p.Text()
 	stillFails := func() bool {
@@ -16,6 +16,11 @@ func (p *Program) Shrink(fails func(text []byte) bool) {
 		}
 		best = text
 		return true
+	}
+	if p.inMemory {
+		if p.inMemory = false; !stillFails() {
+			p.inMemory = true
+		}
 	}
 	for before := len(best) + 1; len(best) < before; {
 		before = len(best)
