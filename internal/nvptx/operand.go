@@ -59,10 +59,10 @@ func typeName(t ir.Type, kind byte) string {
 
 // moveType is the type by which to move or select a value, whose constants are spelled as floats if it is one.
 func moveType(t ir.Type) string {
-	switch {
-	case t == ir.F32 || t == ir.F64:
+	switch t {
+	case ir.F32, ir.F64:
 		return typeName(t, 'f')
-	case t == ir.I8:
+	case ir.I8:
 		return "b16"
 	}
 	return typeName(t, 'b')

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/text"
 )
@@ -32,5 +33,14 @@ func (j *Job) ended(p *pass) {
 func (j *Job) print(report string) {
 	if j.Report != nil {
 		_, _ = io.WriteString(j.Report, report)
+	}
+}
+
+// checkLegal verifies, if asked to, that the passes after the legalizer have kept the function legal.
+func (w *worker) checkLegal() {
+	if w.Verify {
+		if err := legalize.Check(w.analyses.Func, w.Chip); err != nil {
+			panic(err.Error())
+		}
 	}
 }

@@ -98,6 +98,7 @@ var passes = []pass{
 		}
 	}},
 	{name: "slsr", function: func(w *worker) { w.strides.Run(&w.analyses) }},
+	{name: "check-legal", function: (*worker).checkLegal},
 	{name: "legalize", function: func(w *worker) { w.legalizer.Run(&w.analyses) }},
 	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
 }
@@ -144,6 +145,7 @@ var lowering = []step{
 	{"reduce-legal", Backend, target.NoVendor},
 	{"sink", Backend, target.NoVendor},
 	{"normalize-cfg", Backend, target.AMD}, // branches may have been folded
+	{"check-legal", None, target.NoVendor},
 }
 
 func findPass(name string) *pass {

@@ -41,9 +41,10 @@ func (l *Legalizer) address(v *ir.Value) *ir.Value {
 		}
 		term := indexTerm{l: l, t: offsetType}
 		variable, pulled := term.split(index, term.extensionOf(index, ir.OpSExt), 0)
-		if constant += pulled * size; constant != 0 {
+		if constant != 0 || pulled != 0 {
 			flags = 0 // the sums are now taken in another order
 		}
+		constant += pulled * size
 		if variable == nil {
 			continue
 		}
@@ -155,16 +156,16 @@ func (it indexTerm) sum(x, a, b *ir.Value, extend ir.Op) *ir.Value {
 		return a
 	case extend != anyExtend && a.Op == extend && b.Op == extend:
 		shortA, shortB := a.Args[0], b.Args[0]
-		if extend == ir.OpZExt && x.Op != ir.OpSub && x.Args[0].Op != ir.OpSub && x.Args[1].Op != ir.OpSub && it.isSmaller(shortA, x.Args[0]) && it.isSmaller(shortB, x.Args[1]) ||
-			l.usedBits(shortA) <= 30 && l.usedBits(shortB) <= 30 {
+		isBelowSum := extend == ir.OpZExt && isAtMost(shortA, x.Args[0]) && isAtMost(shortB, x.Args[1])
+		if isBelowSum || l.usedBits(shortA) <= 30 && l.usedBits(shortB) <= 30 {
 			return l.cast(ir.OpZExt, l.emit(ir.OpAdd, ir.I32, 0, ir.NUW, shortA, shortB), it.t)
 		}
 	}
 	return l.add(a, b)
 }
 
-// isSmaller reports whether part is whole, or what a constant was added to without unsigned wrap to make it.
-func (it indexTerm) isSmaller(part, whole *ir.Value) bool {
+// isAtMost reports whether part is whole, or what a constant was added to without unsigned wrap to make it.
+func isAtMost(part, whole *ir.Value) bool {
 	return part == whole || (whole.Op == ir.OpAdd || whole.Op == ir.OpOr) && whole.Args[0] == part
 }
 

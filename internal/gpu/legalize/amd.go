@@ -119,7 +119,7 @@ var amdOps = [ir.NumOps]rule{
 func (t *table) addsFloatsInMemory(v *ir.Value) bool {
 	reachesFineGrained := t.chip.Set == target.CDNA3 || t.chip.Set == target.CDNA4 || t.chip.Generation >= target.GFX12
 	isLocal := v.Access().Scope != ir.System || v.Meta("amdgpu.no.remote.memory") != nil
-	if v.Meta("amdgpu.no.fine.grained.memory") == nil && !(reachesFineGrained && isLocal) {
+	if v.Meta("amdgpu.no.fine.grained.memory") == nil && (!reachesFineGrained || !isLocal) {
 		return false
 	}
 	return t.chip.Set != target.CDNA2 || v.Type == ir.F64 || v.Meta("amdgpu.ignore.denormal.mode") != nil || v.Block.Func.FlushesDenormals(v.Type)

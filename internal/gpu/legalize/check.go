@@ -61,10 +61,10 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 
 func (t *table) isLegalAccess(m *memory, v *ir.Value) bool {
 	typ, p := v.AccessType(), v.Args[0]
-	switch {
-	case v.Op == ir.OpAtomicRMW:
+	switch v.Op {
+	case ir.OpAtomicRMW:
 		return t.hasAtomic(m, v)
-	case v.Op == ir.OpCmpXchg:
+	case ir.OpCmpXchg:
 		return !m.isOwn && classOf(typ)&ints != 0
 	}
 	mayBeScalar := v.Op == ir.OpLoad && (isConstantSpace(p) || p.Type.Space() == ir.GlobalSpace)
