@@ -48,6 +48,8 @@ func perElement(v *ir.Value) int {
 		return 0
 	case ir.OpExp <= v.Op && v.Op <= ir.OpPowI:
 		return 10
+	case v.Type.IsFloat() && v.Op != ir.OpSelect:
+		return 1
 	}
 	return words(v.Type)
 }

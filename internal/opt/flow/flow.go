@@ -74,7 +74,7 @@ func (c *Cleaner) isHeader(b *ir.Block) bool { return c.blocks[b.ID].isHeader }
 
 func (c *Cleaner) visit(b *ir.Block) {
 	if len(b.Preds) > 1 && !c.isHeader(b) {
-		for c.joinStores(b) {
+		for c.joinStores(b) || c.joinLoads(b) {
 		}
 		c.convertBranchesTo(b)
 		c.thread(b)

@@ -12,7 +12,7 @@ import (
 const (
 	tiny        = 30   // no more than the call, so it is copied however large the caller is
 	ordinary    = 500  // for any call
-	freesArrays = 3000 // for one that is passed an alloca, which can then be kept in registers
+	freesArrays = 3500 // for one that is passed an alloca, which can then be kept in registers
 	fewCopies   = 1500 // for all the further copies of a function together
 	mostGrowth  = 100_000
 )

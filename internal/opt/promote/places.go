@@ -188,7 +188,7 @@ func (p *Promoter) noteAccess(at place, t ir.Type) bool {
 	if cells.low > cells.high {
 		return false
 	}
-	words := int((cells.high-cells.low)/cells.step+1) * int(p.types.StoreSize(cell)+3) / 4
+	words := int((cells.high-cells.low)/cells.step+1) * int((p.types.StoreSize(cell)+3)/4)
 	o.selects += words
 	if p.facts.Vendor() == target.NVIDIA && words > mostOnNVIDIA {
 		return false

@@ -71,7 +71,7 @@ func foldScalar(f *ir.Func, v *ir.Value, args []*ir.Value) *ir.Value {
 		if args[0].IsUndef() {
 			return f.Zero(args[0].Type)
 		}
-		return args[0]
+		return when(args[0].Op != ir.OpAggregate, args[0])
 	}
 	operation := arith.Of(f, v)
 	if operation.IsWide() {

@@ -1,0 +1,67 @@
+package promote
+
+import "github.com/simtc/simtc/internal/ir"
+
+// position returns the offset of the cell that an access with a variable index touches, and for a byte or a
+// short the number of bits below it in that cell.
+func (p *Promoter) position(at *place, t, cell ir.Type) (offset, shift *ir.Value) {
+	if t == cell {
+		return at.offset, nil
+	}
+	return p.OpConst(ir.OpAnd, at.offset, ^uint64(3)), p.OpConst(ir.OpShl, p.OpConst(ir.OpAnd, at.offset, 3), 3)
+}
+
+func (p *Promoter) isAt(offset *ir.Value, candidate int64) *ir.Value {
+	return p.Compare(ir.EQ, offset, p.Const(ir.I32, uint64(candidate)))
+}
+
+func (p *Promoter) readIndexed(at *place, t ir.Type) *ir.Value {
+	cells, cell := p.candidates(*at, t)
+	offset, shift := p.position(at, t, cell)
+	var x *ir.Value
+	if cells.step&(cells.step-1) == 0 {
+		x = p.readByBits(cells, cell, p.OpConst(ir.OpSub, offset, uint64(cells.low)))
+	} else {
+		x = p.read(at.object, cells.low, cell)
+		for c := cells.low + cells.step; c <= cells.high; c += cells.step {
+			x = p.Select(p.isAt(offset, c), p.read(at.object, c, cell), x)
+		}
+	}
+	if shift != nil {
+		x = p.Cast(ir.OpTrunc, p.Op(ir.OpLShr, x, shift), t)
+	}
+	return x
+}
+
+// readByBits halves the candidates by each bit of their distance from the first, so that a whole level of
+// selects shares one test.
+func (p *Promoter) readByBits(cells place, cell ir.Type, distance *ir.Value) *ir.Value {
+	var room [mostCandidates]*ir.Value
+	choices := room[:0]
+	for c := cells.low; c <= cells.high; c += cells.step {
+		choices = append(choices, p.read(cells.object, c, cell))
+	}
+	for bit := cells.step; len(choices) > 1; bit *= 2 {
+		isClear := p.isAt(p.OpConst(ir.OpAnd, distance, uint64(bit)), 0)
+		for i := 0; i < len(choices); i += 2 {
+			if choices[i/2] = choices[i]; i+1 < len(choices) {
+				choices[i/2] = p.Select(isClear, choices[i], choices[i+1])
+			}
+		}
+		choices = choices[:(len(choices)+1)/2]
+	}
+	return choices[0]
+}
+
+func (p *Promoter) writeIndexed(at *place, x *ir.Value) {
+	cells, cell := p.candidates(*at, x.Type)
+	offset, shift := p.position(at, x.Type, cell)
+	if shift != nil {
+		word := p.readIndexed(&place{object: at.object, low: cells.low, high: cells.high, step: 4, offset: offset}, cell)
+		hole := p.OpConst(ir.OpXor, p.Op(ir.OpShl, p.Const(cell, x.Type.Mask()), shift), cell.Mask())
+		x = p.Op(ir.OpOr, p.Op(ir.OpAnd, word, hole), p.Op(ir.OpShl, p.Cast(ir.OpZExt, x, cell), shift))
+	}
+	for c := cells.low; c <= cells.high; c += cells.step {
+		p.write(at.object, c, p.Select(p.isAt(offset, c), x, p.read(at.object, c, cell)))
+	}
+}
