@@ -104,12 +104,24 @@ type Compiler func(ctx context.Context, source []byte, chip *target.Chip) ([]byt
 // Simtc is this compiler at a level, with every check on.
 func Simtc(level simtc.Level) Compiler {
 	return func(ctx context.Context, source []byte, chip *target.Chip) ([]byte, error) {
-		program, err := simtc.Compile(ctx, source, simtc.Options{Chip: chip.Name, Level: level, Name: "kernel", Jobs: 1, Verify: true})
+		program, err := simtc.Compile(ctx, source, simtc.Options{Chip: chip.Name, Features: features(chip), Level: level, Name: "kernel", Jobs: 1, Verify: true})
 		if err != nil {
 			return nil, err
 		}
 		return program.Code, nil
 	}
+}
+
+// features returns the modes in which a chip differs from the plain one of its name.
+func features(chip *target.Chip) (list []string) {
+	plain := target.Lookup(chip.Name)
+	if chip.WaveSize != plain.WaveSize {
+		list = append(list, "wavefrontsize64")
+	}
+	if chip.Has(target.CUMode) != plain.Has(target.CUMode) {
+		list = append(list, "cumode")
+	}
+	return list
 }
 
 // slowdown is how many instructions of a chip one of the IR may take.
@@ -152,12 +164,12 @@ func wordDifference(arg, at int, got, want []byte) error {
 	return fmt.Errorf("the word at byte %d of argument %d is %#x, want %#x", at, arg, binary.LittleEndian.Uint32(got[at:]), binary.LittleEndian.Uint32(want[at:]))
 }
 
-// Shrink reduces a program for as long as it fails in the same way.
+// Shrink reduces a program for as long as it fails in the same way, or until the context is done.
 func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compiler Compiler, failure *Failure) *Failure {
 	kind := failure.Kind()
-	p.Shrink(func(source []byte) bool {
+	p.Shrink(ctx, func(source []byte) bool {
 		f, _ := Check(ctx, source, chip, compiler)
-		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip) {
+		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip, randkernel.Launch()) {
 			return false
 		}
 		failure = f
@@ -166,13 +178,15 @@ func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compi
 	return failure
 }
 
-// showsUndef reports whether a kernel leaves something else if its undefined values are zero.
-func showsUndef(ctx context.Context, source []byte, chip *target.Chip) bool {
+// showsUndef reports whether a launch leaves something else if the undefined values in the text are zero.
+func showsUndef(ctx context.Context, source []byte, chip *target.Chip, launch exec.Launch) bool {
 	var results [2][]exec.Arg
 	for i, text := range [][]byte{source, regexp.MustCompile(`\b(undef|poison)\b`).ReplaceAll(source, []byte("zeroinitializer"))} {
-		if module, err := read(text, chip); err == nil {
-			results[i], _, _ = interpreter(module, chip, nil).Run(ctx, randkernel.Launch())
+		module, err := read(text, chip)
+		if err != nil {
+			return false
 		}
+		results[i], _, _ = interpreter(module, chip, nil).Run(ctx, launch)
 	}
 	return !sameData(results[0], results[1])
 }

@@ -19,6 +19,7 @@ type recipe struct {
 	sizes       int       // how many of the first integer arguments are larger, as a width and a height are
 	rising      bool      // the words grow with their index, as offsets of rows do
 	bufferBytes int
+	steps       uint64
 }
 
 // Recipes is how many launches are tried for a kernel, at most.
@@ -32,18 +33,21 @@ func newRecipe(n int) recipe {
 	}
 	scalars := [...][2]uint64{{32, 32}, {3, 12}, {1, 1}, {64, 64}, {0, 4}, {16, 16}, {2, 2}}
 	words := [...][2]uint64{{0, 15}, {0, 3}, {1, 2}, {0, 1<<32 - 1}}
-	shape := shapes[n%len(shapes)]
+	shape, scalar := shapes[n%len(shapes)], scalars[n%len(scalars)]
+	if n >= 35 { // now each argument is by itself
+		scalar = [2]uint64{0, 1 << (n % 8)}
+	}
 	return recipe{
-		grid: shape[0], block: shape[1], scalars: scalars[n%len(scalars)], words: words[n/2%len(words)], rising: n%3 == 1, sizes: n / 2 % 2 * 2,
+		grid: shape[0], block: shape[1], scalars: scalar, words: words[n/2%len(words)], rising: n%3 == 1, sizes: n / 2 % 2 * 2,
 
-		bufferBytes: 256 << 10 << (n / 30 * 4),
+		bufferBytes: 256 << 10 << (n / 30 * 4), steps: 400_000 << (n / 55 * 4),
 	}
 }
 
 // launch makes arguments for a kernel. A buffer holds floats if elements says so.
 func (r recipe) launch(f *ir.Func, elements []ir.Type, rng *rand.Rand) exec.Launch {
 	k := interp.Describe(f)
-	l := exec.Launch{Kernel: f.Name, Grid: r.grid, Block: cmp.Or(k.Block, r.block), SharedBytes: 1 << 10, MaxSteps: 400_000}
+	l := exec.Launch{Kernel: f.Name, Grid: r.grid, Block: cmp.Or(k.Block, r.block), SharedBytes: 1 << 10, MaxSteps: r.steps}
 	locals, integers := 0, 0
 	for _, p := range k.Params {
 		if p.Kind == exec.Local {

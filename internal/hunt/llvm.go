@@ -16,6 +16,9 @@ func LLVM(llc string) Compiler {
 		if chip.Vendor == target.AMD {
 			cmd.Args = append(cmd.Args, "-filetype=obj")
 		}
+		for _, feature := range features(chip) {
+			cmd.Args = append(cmd.Args, "-mattr=+"+feature)
+		}
 		var messages bytes.Buffer
 		cmd.Stdin, cmd.Stderr = bytes.NewReader(source), &messages
 		code, err := cmd.Output()

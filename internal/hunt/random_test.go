@@ -16,8 +16,9 @@ var levels = []Compiler{Simtc(simtc.O0), Simtc(simtc.PreOptimized), Simtc(simtc.
 
 // chips returns one chip for each way in which code is generated.
 func chips() (list []*target.Chip) {
-	for _, name := range []string{"tahiti", "bonaire", "tonga", "gfx900", "sm_80"} {
-		list = append(list, target.Lookup(name))
+	for _, name := range []string{"tahiti", "bonaire", "tonga", "gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1100:wave64", "gfx1201", "sm_80"} {
+		chip, _ := target.Configure(name, nil)
+		list = append(list, chip)
 	}
 	return list
 }

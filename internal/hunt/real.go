@@ -23,7 +23,7 @@ type Verdict uint8
 // The verdicts.
 const (
 	Idle      Verdict = iota // no run ended with memory written
-	Unsettled                // the results differ, but the kernel races, reads unwritten memory or magnifies roundings
+	Unsettled                // the results differ, but the kernel races, uses what is undefined or magnifies roundings
 	AsOther                  // likewise, but the reference compiler's code leaves the same as ours
 	Rounded                  // only undefined words differ, and floats by little
 	Same                     // every bit is the interpreter's
@@ -108,6 +108,9 @@ func (s *Subject) try(ctx context.Context, launch exec.Launch) (Verdict, string)
 		if err = firstFarDifference(got, want, w.stored); err == nil {
 			return Rounded, fmt.Sprintf("%d instructions interpreted", stats.Instructions)
 		}
+	}
+	if w.doubt == "" && showsUndef(ctx, s.source, s.chip, launch) {
+		w.doubt = "undefined values show"
 	}
 	if w.doubt == "" && s.exact != s && s.agreesIfExact(ctx, launch) {
 		w.doubt = "it agrees once fast math is off"

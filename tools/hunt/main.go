@@ -28,7 +28,7 @@ func main() {
 	debug.SetGCPercent(800) // little stays alive
 	var s selection
 	root := &cobra.Command{Use: "hunt", SilenceUsage: true, PersistentPreRunE: func(*cobra.Command, []string) error { return s.resolve() }}
-	root.PersistentFlags().StringSliceVar(&s.chipNames, "chips", []string{"gfx900"}, "the chips")
+	root.PersistentFlags().StringSliceVar(&s.chipNames, "chips", []string{"gfx900"}, "the chips, with any features after colons, as in gfx1100:wave64")
 	root.PersistentFlags().StringSliceVar(&s.compilerNames, "levels", []string{"O0", "llc", "O2"}, "O0, llc (what simtc llc does), O2, or llvm for the code of llc-22")
 	root.AddCommand(randomCommand(&s), realCommand(&s), checkCommand(&s), printCommand(&s))
 	if root.Execute() != nil {

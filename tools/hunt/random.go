@@ -23,10 +23,10 @@ const patience = time.Minute
 
 type randomHunt struct {
 	*selection
-	first, count uint64
-	limit        time.Duration
-	shrink       int
-	out          string
+	first, count       uint64
+	limit, shrinkLimit time.Duration
+	shrink             int
+	out                string
 
 	found map[string]int // by kind
 }
@@ -41,6 +41,7 @@ func randomCommand(s *selection) *cobra.Command {
 	cmd.Flags().Uint64VarP(&h.count, "count", "n", 1000, "how many kernels")
 	cmd.Flags().DurationVar(&h.limit, "time", 24*time.Hour, "when to stop, at the latest")
 	cmd.Flags().IntVar(&h.shrink, "shrink", 1, "how many failures of each kind to shrink and save")
+	cmd.Flags().DurationVar(&h.shrinkLimit, "shrink-time", 20*time.Second, "how long to shrink each, at most")
 	cmd.Flags().StringVarP(&h.out, "out", "o", os.TempDir(), "the folder to save them in")
 	return cmd
 }
@@ -63,7 +64,8 @@ func (h *randomHunt) run(ctx context.Context) error {
 }
 
 func (h *randomHunt) try(ctx context.Context, seed uint64) error {
-	chip := h.chips[seed%uint64(len(h.chips))]
+	which := seed % uint64(len(h.chips))
+	chip := h.chips[which]
 	program := randkernel.New(seed, chip)
 	watchdog := time.AfterFunc(patience, func() {
 		debug.SetTraceback("all")
@@ -73,12 +75,14 @@ func (h *randomHunt) try(ctx context.Context, seed uint64) error {
 	if watchdog.Stop(); failure == nil {
 		return nil
 	}
-	name := fmt.Sprintf("%d-%s-%s", seed, chip.Name, h.compilerNames[i])
+	name := fmt.Sprintf("%d-%s-%s", seed, h.chipNames[which], h.compilerNames[i])
 	if h.found[failure.Kind()]++; h.found[failure.Kind()] > h.shrink {
 		fmt.Printf("%s: %s\n", name, failure.Kind())
 		return nil
 	}
 	if failure.Stage != hunt.Interpreting {
+		ctx, cancel := context.WithTimeout(ctx, h.shrinkLimit)
+		defer cancel()
 		failure = hunt.Shrink(ctx, program, chip, h.compilers[i], failure)
 	}
 	path := filepath.Join(h.out, name+".ll")

@@ -51,7 +51,7 @@ func (g *generator) condition() *variable {
 
 // within makes a construct that is uniform or not, with an exit at its end.
 func (g *generator) within(uniform bool, construct func(end *block)) {
-	outer, first, end := g.context, len(g.scope), &block{}
+	outer, first, end := g.surroundings, len(g.scope), &block{}
 	if !uniform {
 		if g.depth++; g.converged {
 			g.converged, g.exits, g.loops = false, nil, nil
@@ -60,7 +60,7 @@ func (g *generator) within(uniform bool, construct func(end *block)) {
 	g.exits = append(slices.Clip(g.exits), end)
 	construct(end)
 	g.enter(end)
-	g.context = outer
+	g.surroundings = outer
 	for _, v := range g.scope[first:] {
 		v.uniform = g.isUniform(v)
 	}

@@ -32,15 +32,15 @@ type body struct {
 	scope    []*variable
 	hash     *variable // of all that the function has observed
 	budget   int       // of statements
-	context
+	surroundings
 	onlyUniform bool // the statement in hand takes uniform operands
 	isKernel    bool
 	mayReturn   bool
 	calls       int
 }
 
-// A context says what the constructs around a statement allow.
-type context struct {
+// Surroundings say what the constructs around a statement allow.
+type surroundings struct {
 	exits      []*block // later blocks, to which it may jump
 	loops      []loop
 	nesting    int  // of loops

@@ -2,14 +2,18 @@ package randkernel
 
 import (
 	"bytes"
+	"context"
 	"slices"
 )
 
 // Shrink makes the program as small as it can while its text still fails. The test must reject a program
 // that no longer ends, or that lets an undefined value be seen: a loop can lose its counter, and a value its guard.
-func (p *Program) Shrink(fails func(text []byte) bool) {
+func (p *Program) Shrink(ctx context.Context, fails func(text []byte) bool) {
 	best := p.Text()
 	stillFails := func() bool {
+		if ctx.Err() != nil {
+			return false
+		}
 		text := p.Text()
 		if !bytes.Equal(text, best) && !fails(text) {
 			return false
