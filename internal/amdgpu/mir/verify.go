@@ -31,6 +31,7 @@ func (f *Func) Verify() error {
 		return slices.ContainsFunc(b.Insts, func(in Inst) bool { return in.Op == Assign || in.Op == Read })
 	})
 	var live Liveness
+	defer copy(f.Operands, slices.Clone(f.Operands)) // liveness marks them, and checking must change nothing
 	for _, bank := range []Kind{VGPR, SGPR} {
 		if bank == SGPR && (hasVariables || slices.ContainsFunc(f.Blocks, func(b Block) bool { return len(b.Phis) > 0 && b.Phis[0].Def.Kind == VGPR })) {
 			continue // scalar registers are not in SSA form yet

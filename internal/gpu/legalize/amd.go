@@ -23,14 +23,14 @@ func amdTable(chip *target.Chip) table {
 	}
 	flat := global
 	if chip.Has(target.AtomicAddF32) {
-		global.atomics[0] |= 1 << ir.RMWFAdd
+		global.atomics[1] |= 1 << ir.RMWFAdd
 	}
 	if chip.Has(target.AtomicAddF32) && chip.Set != target.CDNA2 {
-		flat.atomics[0] |= 1 << ir.RMWFAdd
+		flat.atomics[1] |= 1 << ir.RMWFAdd
 	}
 	for _, m := range [...]*memory{&global, &flat, &shared} {
 		if chip.Has(target.AtomicAddF64) {
-			m.atomics[1] |= 1 << ir.RMWFAdd
+			m.atomics[2] |= 1 << ir.RMWFAdd
 		}
 	}
 	t := table{
