@@ -92,17 +92,6 @@ func exitStatus(err error) int {
 	return exitUsage
 }
 
-func chipsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "chips", Short: "List the chips that simtc compiles for", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			for _, name := range simtc.Chips() {
-				fmt.Println(name)
-			}
-		},
-	}
-}
-
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print simtc's version", Args: cobra.NoArgs,
