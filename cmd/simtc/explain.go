@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,7 @@ import (
 func explainCommand() *cobra.Command {
 	var (
 		compile  compileFlags
-		options  = simtc.ExplainOptions{ReadSource: readSource}
+		options  simtc.ExplainOptions
 		wantJSON bool
 		page     string
 	)
@@ -25,7 +26,7 @@ func explainCommand() *cobra.Command {
 		Long: `Compile as build does, and report on each kernel: its resources and occupancy, its register
 pressure, its divergent branches and its memory accesses. What matters most comes first.
 If the IR has debug locations (clang -g), the report speaks in source lines.`,
-		Example: "  simtc explain saxpy.ll --chip gfx900\n  simtc explain sgemm.ll --chip sm_80 --block 16,16 --html sgemm.html",
+		Example: "  simtc explain norms.ll --chip gfx900\n  simtc explain norms.ll --chip gfx900 --block 64 --html norms.html",
 		Args:    cobra.ExactArgs(1),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			if wantJSON && page == "-" {
@@ -38,6 +39,12 @@ If the IR has debug locations (clang -g), the report speaks in source lines.`,
 			var source []byte
 			if o.Name, source, err = readInput(args[0]); err != nil {
 				return err
+			}
+			options.ReadSource = func(path string) ([]byte, error) {
+				if source, err := readSource(path); err == nil {
+					return source, nil
+				}
+				return readSource(filepath.Join(filepath.Dir(args[0]), filepath.Base(path))) // the two may have moved together
 			}
 			report, err := simtc.Explain(cmd.Context(), source, o, options)
 			if err != nil {

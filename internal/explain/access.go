@@ -43,6 +43,12 @@ func (s *subject) listAccesses() {
 	s.Accesses = []Access{}
 	mnemonics, index := s.memoryMnemonics(), map[Access]int{}
 	var footprint exec.Footprint
+	objects := map[ir.Pos]*ir.Value{}
+	for v := range instructions(s.f.Blocks) {
+		if isAccess(v) {
+			objects[v.Pos] = s.facts.Object(v.Args[0])
+		}
+	}
 	for v := range instructions(s.facts.Cycles().Order) {
 		if !isAccess(v) {
 			continue
@@ -57,8 +63,9 @@ func (s *subject) listAccesses() {
 			Location: s.locate(v), Op: v.Op.String(), Space: spaceName(pointer.Type.Space()), Object: s.nameOf(object), Bytes: int(key.bytes),
 			Instruction: mnemonics[v.ID], LoopDepth: s.facts.Cycles().Depth(v.Block), declined: s.declined[key],
 		}
+		a.isOwnObstacle = a.declined.why == analysis.MayAlias && objects[a.declined.obstacle] == object
 		s.predict(&a, v, &footprint)
-		s.excuse(&a, object)
+		s.excuse(&a, v, object)
 		like := a
 		like.Location, like.declined.obstacle = a.Location.sourceLine(), 0
 		if _, ok := index[like]; !ok {
@@ -198,7 +205,7 @@ var hindrances = [...]string{
 }
 
 // excuse says why the compiler has not made an access better.
-func (s *subject) excuse(a *Access, object *ir.Value) {
+func (s *subject) excuse(a *Access, v, object *ir.Value) {
 	switch why := a.declined.why; {
 	case why >= analysis.ManyAddresses:
 		a.Uncombined = hindrances[why]
@@ -208,11 +215,11 @@ func (s *subject) excuse(a *Access, object *ir.Value) {
 		a.Unmerged = hindrances[why]
 	}
 	if a.Space == flat {
-		a.Flat = s.whyFlat(object)
+		a.Flat = s.whyFlat(v, object)
 	}
 }
 
-func (s *subject) whyFlat(object *ir.Value) string {
+func (s *subject) whyFlat(access, object *ir.Value) string {
 	at := s.locate(object)
 	switch object.Op {
 	case ir.OpParam:
@@ -230,6 +237,9 @@ func (s *subject) whyFlat(object *ir.Value) string {
 	}
 	if s.f.Attrs.Has("optnone") || s.level == pipeline.None {
 		return "the function is not optimized"
+	}
+	if !access.IsPlainAccess() {
+		return "it is volatile or atomic, and must keep its form"
 	}
 	return "the pointer's space could not be followed to here"
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/target"
 )
 
 // A finding's weight is a rough count of the instructions' worth that it wastes. It only ranks them.
@@ -64,7 +63,7 @@ func (s *subject) clear() {
 	case len(bs) == 1 && bs[0].Kind == BoundsCheck:
 		at, text = bs[0].Location, "Nothing to blame but the bounds check, which idles only the lanes beyond the bound."
 	default:
-		text += fmt.Sprintf(" Lanes can part at %s, but no wave is expected to run two long sides or many extra trips.", count(len(bs), "branch"))
+		text += fmt.Sprintf(" Lanes can part at %s, but none is known to be costly.", count(len(bs), "branch"))
 	}
 	unknown := 0
 	for _, a := range s.Accesses {
@@ -200,46 +199,6 @@ func joined[T any](things []T, text func(T) string) string {
 	return strings.Join(words, "")
 }
 
-// adviseOnVariables finds the variables that have stayed in memory.
-func (s *subject) adviseOnVariables() {
-	type use struct {
-		weight        float64
-		accesses      int
-		indexed, call *ir.Value
-	}
-	uses := make([]use, len(s.values))
-	for v := range instructions(s.facts.Cycles().Order) {
-		if isAccess(v) {
-			u := &uses[s.facts.Object(v.Args[0]).ID]
-			u.weight, u.accesses = u.weight+inLoops(s.facts.Cycles().Depth(v.Block), accessWeight), u.accesses+1
-			if a := s.facts.Address(v.Args[0]); u.indexed == nil && (len(a.Terms) > 0 || a.Base.Op == ir.OpPhi || a.Base.Op == ir.OpSelect) {
-				u.indexed = v
-			}
-		}
-		for _, arg := range v.Args {
-			if v.Op == ir.OpCall && arg.Type.IsPointer() {
-				uses[s.facts.Object(arg).ID].call = v
-			}
-		}
-	}
-	for v := range instructions(s.f.Blocks) {
-		u := uses[v.ID]
-		if v.Op != ir.OpAlloca || u.accesses == 0 {
-			continue
-		}
-		at, why, advice := s.locate(v), "", ""
-		if u.call != nil {
-			at, why, advice = s.locate(u.call), ", because its address is passed to this call", "Let the callee be inlined, or pass the value."
-		} else if u.indexed != nil {
-			at, why = s.locate(u.indexed), ", because it is indexed here by a value that only the run can tell"
-			advice = "Make the indices constant by unrolling the loops that step them, or keep the array in shared memory."
-		}
-		memory := map[target.Vendor]string{target.AMD: "scratch", target.NVIDIA: "local"}[s.chip.Vendor]
-		s.find("private_array", u.weight, at, fmt.Sprintf("A variable of %s stays in %s memory, with %s%s.",
-			count(allocaBytes(s.f.Module, v), "byte"), memory, count(u.accesses, "access"), why), advice)
-	}
-}
-
 func (s *subject) adviseOnBranches() {
 	const substantial = 12 // instructions
 	blamed := map[*analysis.Cycle]bool{}
@@ -250,6 +209,7 @@ func (s *subject) adviseOnBranches() {
 			s.find("retry_loop", inLoops(b.depth, float64(accessWeight*b.Copies*tripsPerLoop)), b.Location,
 				fmt.Sprintf("This atomic is a compare-and-swap loop on %s, which lanes with the same address go round one at a time.", s.chip.Name),
 				"Sum within the work-group first, so that one thread does it, or use an integer.")
+		case !b.isCertain: // it is only that nothing proves the lanes to agree
 		case b.Kind == Loop && !blamed[b.cycle]:
 			blamed[b.cycle] = true
 			s.find("divergent_loop", inLoops(b.depth, float64(size)), b.Location,

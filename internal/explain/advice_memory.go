@@ -27,7 +27,7 @@ func (s *subject) adviseOnAccesses() {
 		}, excess, wordConflicts},
 		{"flat", func(a *Access) string { return a.Flat }, each(2), wordFlat},
 		{"unmerged", func(a *Access) string {
-			return when(a.Unmerged != "" && (a.declined.why == analysis.MayAlias || a.declined.why == analysis.Misaligned), hindrances[a.declined.why])
+			return when(a.Unmerged != "" && a.Space != private && (a.declined.why == analysis.MayAlias || a.declined.why == analysis.Misaligned), hindrances[a.declined.why])
 		}, each(accessWeight / 2), wordUnmerged},
 		{"uncombined", func(a *Access) string {
 			return when(a.Lanes > 1 && a.declined.why > analysis.OneLane, a.Uncombined)
@@ -103,7 +103,7 @@ func wordStride(a *Access, objects, others string) (text, advice string) {
 	text = fmt.Sprintf("Neighbouring lanes access %s %s. This %s touches %s%s of %d bytes where %d would hold its data.%s",
 		objects, a.spacing(), a.noun(), when(a.Pattern == VariableStride, "up to "), count(a.Cost, "sector"), exec.SectorBytes, a.Ideal, others)
 	if a.Pattern == FixedStride && max(a.Stride, -a.Stride) <= largestStruct {
-		return text, "Give each field an array of its own, so that neighbouring lanes touch neighbouring bytes."
+		return text, "Give each field an array of its own, or interleave the threads' elements, so that neighbouring lanes touch neighbouring bytes."
 	}
 	return text, "Let the thread's x id step through adjacent elements, or turn the data round in shared memory."
 }
@@ -112,7 +112,7 @@ func wordConflicts(a *Access, objects, others string) (text, advice string) {
 	text = fmt.Sprintf("Lanes access %s %s, and meet in the same banks: this %s takes %d passes where %d would do.%s",
 		objects, when(a.Pattern != Irregular, a.spacing())+when(a.Pattern == Irregular, "with no single stride"), a.noun(), a.Cost, a.Ideal, others)
 	if padded := max(a.Stride, -a.Stride) + int64(max(a.Bytes, 4)); a.Pattern == FixedStride && a.Stride%32 == 0 {
-		return text, fmt.Sprintf("Pad each row by one element, to a stride of %d bytes.", padded)
+		return text, fmt.Sprintf("Pad each row, to a stride of %d bytes.", padded)
 	}
 	return text, "Let neighbouring lanes use neighbouring words, or pad the rows to an odd number of them."
 }
@@ -124,7 +124,9 @@ func wordFlat(a *Access, _, others string) (text, advice string) {
 
 func wordUnmerged(a *Access, objects, others string) (text, advice string) {
 	text = fmt.Sprintf("Adjacent accesses to %s stay separate. This %s does because %s.%s", objects, a.noun(), a.Unmerged, others)
-	if a.declined.why == analysis.MayAlias {
+	if a.declined.why == analysis.MayAlias && a.isOwnObstacle {
+		return text, "If the two never meet, do all the loads before the stores."
+	} else if a.declined.why == analysis.MayAlias {
 		return text, "If the buffers never overlap, mark the pointers restrict (noalias). Otherwise do all the loads before the stores."
 	}
 	return text, fmt.Sprintf("If the data is aligned to %d bytes or more, say so: use a vector type, or an align attribute.", 2*a.Bytes)

@@ -101,7 +101,7 @@ func (s *subject) follow(b *Branch, causes []*ir.Value, branch *ir.Value) {
 		}
 		b.Chain = append(b.Chain, Step{at.Location, s.input.quote(at.Location)})
 	}
-	if b.Cause = describeSource(v); b.Chain == nil {
+	if b.Cause, b.isCertain = describeSource(v), isThreadID(v) || v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg; b.Chain == nil {
 		b.Chain = []Step{{b.Location, s.input.quote(b.Location)}}
 	} else if s.site(branch).isBorrowed {
 		b.Location = b.Chain[0].Location

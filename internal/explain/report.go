@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/simtc/simtc/internal/analysis"
 )
@@ -29,11 +30,12 @@ type Location struct {
 	IRLine int    `json:"ir_line"`
 }
 
+// String leaves out the file's directory.
 func (l Location) String() string {
 	if l.Line == 0 {
 		return l.File
 	}
-	return fmt.Sprintf("%s:%d", l.File, l.Line)
+	return fmt.Sprintf("%s:%d", filepath.Base(l.File), l.Line)
 }
 
 func (l Location) sourceLine() Location { return Location{File: l.File, Line: l.Line} }
@@ -146,10 +148,11 @@ type Branch struct {
 	// Instructions counts those of the loop, or those that only each side runs.
 	Instructions []int `json:"instructions"`
 
-	cycle  *analysis.Cycle
-	depth  int      // of loops
-	loaded Location // of the last load in the chain, if there is one
-	splits bool     // unless it is predicted that the lanes agree
+	cycle     *analysis.Cycle
+	depth     int      // of loops
+	loaded    Location // of the last load in the chain, if there is one
+	isCertain bool     // the cause differs between lanes by its nature
+	splits    bool     // unless it is predicted that the lanes agree
 }
 
 // The kinds of branch.
@@ -192,7 +195,8 @@ type Access struct {
 	Unmerged   string `json:"unmerged,omitempty"`
 	Uncombined string `json:"uncombined,omitempty"`
 
-	declined declined
+	declined      declined
+	isOwnObstacle bool // what is in its way is an access to the same object
 }
 
 // The patterns of addresses across lanes.

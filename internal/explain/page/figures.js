@@ -10,17 +10,17 @@ function make(tag, attributes, ...children) {
   return element;
 }
 
-const spell = (at) => (at.line ? `${at.file}:${at.line}` : at.file);
+const spell = (at) => at.file.replace(/.*[/\\]/, "") + (at.line ? `:${at.line}` : "");
 
 // plotPressure draws the live registers along the code, and the limit if that is near.
 function plotPressure(bank, pressure, height, choose) {
-  const width = 600, left = 30, top = 16, bottom = height - 4;
+  const width = 480, left = 30, top = 16, bottom = height - 4;
   const showsLimit = pressure.limit <= 2 * pressure.peak;
   const most = Math.max(pressure.peak, showsLimit ? pressure.limit : 1);
   const step = (width - left) / pressure.profile.length;
   const y = (live) => bottom - ((bottom - top) * live) / most;
   const outline = pressure.profile.map((point, i) => `V${y(point.live)}H${left + (i + 1) * step}`).join("");
-  const caption = `live ${bank} registers along the code: ${pressure.peak} at the peak, at ${spell(pressure.location)}; ${pressure.limit} fit`;
+  const caption = `${bank} registers along the code: ${pressure.peak} live at ${spell(pressure.location)}; ${pressure.limit} fit`;
   return make("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": caption },
     make("text", { x: left, y: 10 }, caption),
     [0, most].map((live) => [

@@ -2,9 +2,17 @@ const report = JSON.parse(document.getElementById("report").textContent);
 const isPTX = report.chip.startsWith("sm_");
 const words = (name) => name.replaceAll("_", " ");
 const card = (title, ...children) => make("section", {}, make("h2", {}, title), children);
-const table = (heads, rows) => make("div", { class: "scroll" }, make("table", {},
+
+// some draws the first items, and a button for the next. A kernel can have tens of thousands.
+function some(items, draw) {
+  const batch = 200, more = make("button", { class: "place" }, `${items.length - batch} more`);
+  more.onclick = () => more.replaceWith(...some(items.slice(batch), draw));
+  return items.slice(0, batch).map(draw).concat(items.length > batch ? [more] : []);
+}
+
+const table = (heads, items, cells) => make("div", { class: "scroll" }, make("table", {},
   make("tr", {}, heads.map((head) => make("th", {}, head))),
-  rows.map((cells) => make("tr", {}, cells.map((cell) => make("td", {}, cell))))));
+  some(items, (item) => make("tr", {}, cells(item).map((cell) => make("td", {}, cell))))));
 
 // A View shows one function.
 class View {
@@ -96,13 +104,13 @@ class View {
     const limits = (o?.limits ?? []).map((limit) => `${limit.target} ${nouns[limit.resource]}, not ${limit.used},`).join(" and ");
     return [
       make("div", { class: "figures" },
-        o && [figure(`${o.waves} / ${o.max_waves}`, "waves on a SIMD"), figure(r.vgprs, "VGPRs"), figure(r.sgprs, "SGPRs")],
-        figure(r.shared_bytes + (r.dynamic_shared ? "+" : ""), isPTX ? "bytes shared" : "bytes of LDS"),
-        figure(r.scratch_bytes + (r.dynamic_stack ? "+" : ""), isPTX ? "bytes local" : "bytes of scratch"),
+        o && [figure(`${o.waves} / ${o.max_waves}`, "waves/SIMD"), figure(r.vgprs, "VGPRs"), figure(r.sgprs, "SGPRs")],
+        figure(r.shared_bytes + (r.dynamic_shared ? "+" : ""), isPTX ? "shared (B)" : "LDS (B)"),
+        figure(r.scratch_bytes + (r.dynamic_stack ? "+" : ""), isPTX ? "local (B)" : "scratch (B)"),
         figure(r.instructions, "instructions")),
       make("p", { class: "faint" },
         `For ${this.fn.block_assumed ? "an assumed" : "a"} work-group of ${this.fn.block.join(" × ")}. `,
-        limits && `${limits} would give ${o.next} waves.`, isPTX && "Registers, spills and occupancy are up to ptxas."),
+        limits && `Using ${limits} would give ${o.next} waves.`, isPTX && "Registers, spills and occupancy are up to ptxas."),
       vector && [plotPressure("vector", vector, 100, (at) => this.choose(at)), plotPressure("scalar", scalar, 56, (at) => this.choose(at))],
     ];
   }
@@ -113,21 +121,22 @@ class View {
       return isBad ? make("span", { class: "bad" }, `${a.cost} ${unit} where ${a.ideal} would do`) : words(a.verdict);
     };
     const left = (a) => ["flat", "unmerged", "uncombined"].filter((key) => a[key]).map((key) => make("p", {}, `${key}: ${a[key]}`));
-    return table(["Line", "Access", "Bytes", "Of", "Instruction", "Across lanes", "Cost", "Left as it is"], this.fn.accesses.map((a) => [
+    return table(["Line", "Access", "Bytes", "Of", "Instruction", "Across lanes", "Cost", "Left as it is"], this.fn.accesses, (a) => [
       this.place(a.location), `${a.space} ${a.op}${a.copies > 1 ? ` × ${a.copies}` : ""}`, a.bytes, a.object, make("code", {}, a.instruction),
-      a.lanes === 1 ? "one lane" : `${words(a.pattern)} ${a.stride ?? ""}`, cost(a), left(a)]));
+      a.lanes === 1 ? "one lane" : `${words(a.pattern)} ${a.stride ?? ""}`, cost(a), left(a)]);
   }
 
   branches() {
     if (!this.fn.branches.length) return make("p", { class: "faint" }, "None.");
-    return this.fn.branches.map((b) => make("div", { class: "branch" },
+    return some(this.fn.branches, (b) => make("div", { class: "branch" },
       make("p", {}, this.place(b.location), ` ${words(b.kind)}, of ${b.instructions.join(" and ")} instructions; it depends on ${b.cause}`),
       b.chain.map((step) => make("p", { class: "step" }, "← ", this.place(step.location), " ", make("code", {}, step.text)))));
   }
 
   live() {
-    const rows = (bank, pressure) => pressure.live.map((live) => [`${live.registers} ${bank}`, this.place(live.location), make("code", {}, live.text)]);
-    return table(["Registers", "From", ""], [...rows("vector", this.fn.vector_pressure), ...rows("scalar", this.fn.scalar_pressure)]);
+    const rows = (bank, pressure) => pressure.live.map((live) => ({ bank, ...live }));
+    return table(["Registers", "From", ""], [...rows("vector", this.fn.vector_pressure), ...rows("scalar", this.fn.scalar_pressure)],
+      (live) => [`${live.registers} ${live.bank}`, this.place(live.location), make("code", {}, live.text)]);
   }
 }
 
