@@ -126,13 +126,16 @@ func body(b *ir.Block) []*ir.Value { return b.Values[len(b.Phis()) : len(b.Value
 
 func isLive(v *ir.Value) bool { return v.Op != ir.OpForward && v.Op != ir.OpRemoved }
 
+// mostBypassed keeps a chain of empty blocks from handing ever more edges along.
+const mostBypassed = 64
+
 // bypass sends the predecessors of a block that only jumps to where it jumps.
 func (c *Cleaner) bypass(b *ir.Block) {
 	if len(b.Succs) != 1 || b.Terminator().Op != ir.OpBr || b == c.Entry() || slices.ContainsFunc(body(b), isLive) {
 		return
 	}
 	exit := b.Succs[0]
-	if c.isHeader(b) || c.isHeader(exit.Block) || usedBeyondSuccessors(b, nil) {
+	if len(b.Preds) > mostBypassed || c.isHeader(b) || c.isHeader(exit.Block) || usedBeyondSuccessors(b, nil) {
 		return
 	}
 	for i := len(b.Preds) - 1; i >= 0; i-- {

@@ -152,14 +152,12 @@ func (in *inliner) ascend(f *ir.Func) {
 	if len(n.callees) > 0 {
 		in.inlineCalls(f, true)
 	}
-	if n.calls > 0 {
-		in.facts.Reset(f, in.chip)
-		if in.optimizer != nil {
-			in.optimizer.Refine(&in.facts)
-			inferEffects(&in.facts)
-		}
-		in.describe(n)
+	in.facts.Reset(f, in.chip)
+	if n.calls > 0 && in.optimizer != nil {
+		in.optimizer.Refine(&in.facts)
+		inferEffects(&in.facts)
 	}
+	in.describe(n) // even without callers, since an indirect call can yet turn out to be one
 	in.recount(f)
 	n.stage = done
 }

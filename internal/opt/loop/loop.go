@@ -76,7 +76,7 @@ func (l loop) hint(name string) *ir.Meta {
 // transform closes the loops of a function and applies a change to each, inner ones first. A loop around one
 // that changed is left for another time, unless nests is set.
 func (t *Transformer) transform(s *analysis.Set, nests bool, change func(loop) bool) bool {
-	if len(s.Func.Blocks) == 1 || len(s.Cycles().All) == 0 {
+	if !hasTractableLoops(s) {
 		return false
 	}
 	t.normalizer.CloseLoops(s)
@@ -99,6 +99,17 @@ func (t *Transformer) transform(s *analysis.Set, nests bool, change func(loop) b
 	t.Sweep()
 	return true
 }
+
+// deepestNest bounds the work of closing loops, which grows with the square of their depth.
+const deepestNest = 64
+
+func hasTractableLoops(s *analysis.Set) bool {
+	return len(s.Func.Blocks) > 1 && len(s.Cycles().All) > 0 && !slices.ContainsFunc(s.Func.Blocks, startsWithToken) &&
+		!slices.ContainsFunc(s.Cycles().All, func(c *analysis.Cycle) bool { return c.Depth > deepestNest })
+}
+
+// startsWithToken finds the tokens of controlled convergence, which tie down a function's loops. No phi can merge them.
+func startsWithToken(b *ir.Block) bool { return b.Values[len(b.Phis())].Type == ir.Token }
 
 // detach binds the header's phis to what the preheader gives them, and sets the Builder to go on there in
 // place of the loop.
