@@ -127,11 +127,22 @@ func features(chip *target.Chip) (list []string) {
 // slowdown is how many instructions of a chip one of the IR may take.
 const slowdown = 500
 
+func readRandom(source []byte, chip *target.Chip) (*ir.Module, exec.Launch, error) {
+	module, err := read(source, chip)
+	if err != nil {
+		return nil, exec.Launch{}, err
+	}
+	kernel, err := interp.FindKernel(module, &exec.Launch{})
+	if err != nil {
+		return nil, exec.Launch{}, err
+	}
+	return module, randkernel.Launch(interp.Describe(kernel)), nil
+}
+
 // Check compares each compiler's code with the interpreter, on a kernel that suits randkernel.Launch.
 // It returns the first failure and the index of the compiler that has it, or nil.
 func Check(ctx context.Context, source []byte, chip *target.Chip, compilers ...Compiler) (*Failure, int) {
-	launch := randkernel.Launch()
-	module, err := read(source, chip)
+	module, launch, err := readRandom(source, chip)
 	if err != nil {
 		return &Failure{Interpreting, err}, 0
 	}
@@ -167,9 +178,10 @@ func wordDifference(arg, at int, got, want []byte) error {
 // Shrink reduces a program for as long as it fails in the same way, or until the context is done.
 func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compiler Compiler, failure *Failure) *Failure {
 	kind := failure.Kind()
+	_, launch, _ := readRandom(p.Text(), chip)
 	p.Shrink(ctx, func(source []byte) bool {
 		f, _ := Check(ctx, source, chip, compiler)
-		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip, randkernel.Launch()) {
+		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip, launch) {
 			return false
 		}
 		failure = f

@@ -3,8 +3,6 @@ package randkernel
 import (
 	"fmt"
 	"slices"
-
-	"github.com/simtc/simtc/internal/target"
 )
 
 // printable returns the function, or a copy that keeps in allocas the variables that pass from block to block.
@@ -12,10 +10,7 @@ func (p *Program) printable(f *function) *function {
 	if !p.inMemory {
 		return f
 	}
-	space, stack := "", typ{kind: pointer}
-	if p.vendor == target.AMD {
-		space, stack.bits = ", addrspace(5)", private
-	}
+	stack, space := stackOf(p.vendor)
 	copied := &function{name: f.name, header: f.header, prologue: slices.Clone(f.prologue)}
 	homes := map[*variable]string{}
 	for i, v := range f.carried() {

@@ -84,6 +84,17 @@ var floatOperations = []string{
 	"$r.c = fcmp {olt|ogt|ule|uge|oeq|une} $T $0, $1; $r = select $C $r.c, $T $0, $T {$1|$2}",
 }
 
+// These are for float alone.
+var singleOperations = []string{
+	"$r.a = fptrunc float $0 to half; $r.b = fpext half $r.a to float; $r = call float @llvm.fma.f32(float $r.b, float {$r.b|$1}, float $2)",
+	"$r.a = call float @llvm.fma.f32(float $0, float $1, float $2); $r.b = fptrunc float $r.a to half; $r = fpext half $r.b to float",
+	"$r.a = fptrunc float $0 to bfloat; $r.b = fptrunc float $1 to bfloat; $r.c = {fadd|fmul|fsub} bfloat $r.a, $r.b; $r = fpext bfloat $r.c to float",
+	"$r.a = call i32 @llvm.fptosi.sat.i32.f32(float $1); $r.b = srem i32 $r.a, 300; $r = call float @llvm.ldexp.f32.i32(float $0, i32 $r.b)",
+	"$r.a = call i32 @llvm.fptoui.sat.i32.f32(float $0); $r.b = lshr i32 $r.a, {0|8|16|24}; $r.c = and i32 $r.b, 255; $r = {uitofp|sitofp} i32 $r.c to float",
+	"$r.a = call [float, i32] @llvm.frexp.f32.i32(float $0); $r = extractvalue [float, i32] $r.a, 0",
+	"$r = frem float $0, $1",
+}
+
 // vary replaces each {a|b} by one of its choices. Structs are written in square brackets.
 func (g *generator) vary(text string) string {
 	for {
@@ -103,7 +114,9 @@ func (g *generator) arithmetic() {
 
 func (g *generator) operation(t typ, first *variable) *variable {
 	table := integerOperations
-	if t.kind == float {
+	if t == (typ{kind: float, bits: 32}) && g.chance(20) {
+		table = singleOperations
+	} else if t.kind == float {
 		table = floatOperations
 	} else if t.bits > 3 && g.chance(25) {
 		table = widerIntegerOperations

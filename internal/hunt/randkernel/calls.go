@@ -33,7 +33,9 @@ func (g *generator) newCallee() {
 	for range pick(g, []int{0, 1, 2, 3, 5, 12, 36}) {
 		t, attribute := g.anyType(), ""
 		if g.chance(15) {
-			t = g.pointerType()
+			if t = g.pointerType(); t.bits == g.stack().bits && g.chance(40) {
+				attribute = fmt.Sprintf(" byval([%d x i8]) align 16", sliceBytes)
+			}
 		} else if t.kind == integer && t.bits < 32 && t.lanes == 0 {
 			attribute = g.vary("{| zeroext| signext}")
 		}

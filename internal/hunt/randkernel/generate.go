@@ -47,6 +47,7 @@ type surroundings struct {
 	depth      int  // of divergent constructs
 	converged  bool // the whole work-group comes here together
 	convergent bool // it is defined which lanes come here together
+	isLeader   bool // only the first thread comes here
 	tangle     *tangle
 }
 
@@ -61,7 +62,7 @@ func New(seed uint64, chip *target.Chip) *Program {
 	for _, maker := range []func(*generator){
 		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
-		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack,
+		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack, (*generator).lead,
 		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
 	} {
 		if g.chance(55) {
@@ -97,8 +98,19 @@ func (g *generator) kernel() {
 	if g.isAMD() && g.chance(50) {
 		attributes = fmt.Sprintf(` "amdgpu-flat-work-group-size"="1,%d"`, pick(g, []int{blockSize, 256}))
 	}
-	g.begin("@k", fmt.Sprintf("define %s void @k(%s, i32 %%n, i64 %%m)%s", convention, params, attributes), 5+g.IntN(60))
-	g.scope = append(g.scope, &variable{typ: i32, initial: "%n", uniform: true}, &variable{typ: i64, initial: "%m", uniform: true})
+	if g.isAMD() && g.chance(30) { // so that a small kernel spills
+		attributes = fmt.Sprintf(` "amdgpu-flat-work-group-size"="1,256" "amdgpu-waves-per-eu"="%d"`, pick(g, []int{8, 10, 16}))
+	}
+	params += ", i32 %n, i64 %m"
+	scope := []*variable{{typ: i32, initial: "%n", uniform: true}, {typ: i64, initial: "%m", uniform: true}}
+	for i := range g.IntN(4) {
+		if t, _ := g.memoryType(); t.kind == integer {
+			params += fmt.Sprintf(", %v %%a%d", t, i)
+			scope = append(scope, &variable{typ: t, initial: "%a" + itoa(i), uniform: true})
+		}
+	}
+	g.begin("@k", fmt.Sprintf("define %s void @k(%s)%s", convention, params, attributes), 5+g.IntN(60))
+	g.scope = append(g.scope, scope...)
 	g.isKernel, g.convergent, g.converged = true, true, g.chance(40)
 	g.mayReturn = !g.converged
 	g.fill()
@@ -122,6 +134,9 @@ func (g *generator) fill() {
 	for range 2 + g.IntN(3) {
 		g.onlyUniform = g.chance(g.uniform)
 		g.readInput()
+	}
+	if g.isKernel && g.chance(10) {
+		g.pad()
 	}
 	crowded := g.chance(5)
 	if crowded {

@@ -21,8 +21,12 @@ func (g *generator) exchange() {
 		const lastWord, words = "getelementptr [%d x i32], ptr addrspace(1) %%out, i32 %s, i32 %d", outputBytes / 4
 		own, other, space = fmt.Sprintf(lastWord, words, "%thread", words-1), fmt.Sprintf(lastWord, words, "$r.t", words-1), global
 	}
-	g.keep(g.compute(i32, fmt.Sprintf("$r.p = %s; store i32 $0, ptr addrspace(%d) $r.p; %s; $r.i = urem i32 $1, %d; $r.t = add i32 $r.i, %%first; $r.q = %s; $r = load i32, ptr addrspace(%[2]d) $r.q; %[3]s",
-		own, space, barrier, blockSize, other), g.value(i32), g.operand(i32)))
+	update := ""
+	if g.chance(30) {
+		update = g.vary(fmt.Sprintf("$r.old = atomicrmw {add|xor|umax|min} ptr addrspace(%d) $r.q, i32 $0 monotonic; ", space)) + barrier + "; "
+	}
+	g.keep(g.compute(i32, fmt.Sprintf("$r.p = %s; store i32 $0, ptr addrspace(%d) $r.p; %s; $r.i = urem i32 $1, %d; $r.t = add i32 $r.i, %%first; $r.q = %s; %s$r = load i32, ptr addrspace(%[2]d) $r.q; %[3]s",
+		own, space, barrier, blockSize, other, update), g.value(i32), g.operand(i32)))
 }
 
 // These read only lanes that are active. The first few give the same to all lanes, but not to all waves.

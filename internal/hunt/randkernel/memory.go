@@ -19,9 +19,10 @@ func variables() []string {
 // prologue defines the thread's ids and slices. The slices in shared and private memory are set before use,
 // so a function that takes a shared one over from its caller would clear it: only the kernel has one.
 func (g *generator) prologue() []string {
-	id, group, space, stack := "llvm.nvvm.read.ptx.sreg.tid.x", "llvm.nvvm.read.ptx.sreg.ctaid.x", "", typ{kind: pointer}
+	stack, space := stackOf(g.chip.Vendor)
+	id, group := "llvm.nvvm.read.ptx.sreg.tid.x", "llvm.nvvm.read.ptx.sreg.ctaid.x"
 	if g.isAMD() {
-		id, group, space, stack.bits = "llvm.amdgcn.workitem.id.x", "llvm.amdgcn.workgroup.id.x", ", addrspace(5)", private
+		id, group = "llvm.amdgcn.workitem.id.x", "llvm.amdgcn.workgroup.id.x"
 	}
 	return []string{
 		"%tid = call i32 @" + id + "()",
@@ -31,13 +32,25 @@ func (g *generator) prologue() []string {
 		fmt.Sprintf("%%own.global = getelementptr inbounds [%d x i8], ptr addrspace(1) %%out, i32 %%thread", outputBytes),
 		fmt.Sprintf("%%own.shared = getelementptr inbounds [%d x i8], ptr addrspace(3) @slices, i32 %%tid; "+
 			"call void @llvm.memset.p3.i32(ptr addrspace(3) align 16 %%own.shared, i8 7, i32 %[1]d, i1 false)", sliceBytes),
+		fmt.Sprintf("%%padding = alloca [%d x i8], align 4%s", paddingBytes, space),
 		fmt.Sprintf("%%own.private = alloca [%d x i8], align 16%s; call void @llvm.memset.%s.i32(%v align 16 %%own.private, i8 1, i32 %[1]d, i1 false)",
 			sliceBytes, space, stack.suffix(), stack),
+		fmt.Sprintf("%%own.leader = getelementptr inbounds [%d x i8], ptr addrspace(1) %%out, i32 %%first", outputBytes),
 		"%flat.global = addrspacecast ptr addrspace(1) %own.global to ptr",
 		"%flat.shared = addrspacecast ptr addrspace(3) %own.shared to ptr",
 		"%flat.private = addrspacecast ptr addrspace(5) %own.private to ptr",
 		"%constant = addrspacecast ptr addrspace(1) %in to ptr addrspace(4)",
 	}
+}
+
+func (g *generator) stack() typ { t, _ := stackOf(g.chip.Vendor); return t }
+
+// stackOf returns the type of an alloca, and how the instruction ends.
+func stackOf(vendor target.Vendor) (t typ, space string) {
+	if vendor == target.AMD {
+		return typ{kind: pointer, bits: private}, ", addrspace(5)"
+	}
+	return typ{kind: pointer}, ""
 }
 
 func (g *generator) pointerType() typ {
@@ -131,6 +144,28 @@ func (g *generator) stepThrough(l loop) {
 	g.scope = append(g.scope, g.compute(t, fromBits(text, t), g.convert(l.counter, i32), g.value(i32)))
 }
 
+// lead has the first thread alone use its global slice, by way of a uniform pointer.
+func (g *generator) lead() {
+	if g.isLeader {
+		return
+	}
+	g.within(false, func(end *block) {
+		alone := &block{}
+		g.branch(g.compute(i1, "$r = icmp eq i32 $0, 0", &variable{typ: i32, initial: "%tid"}), alone, end)
+		g.start(alone)
+		g.isLeader = true
+		for range 2 + g.IntN(4) {
+			g.access()
+		}
+	})
+}
+
+// pad makes the stack frame too large for the offset of an instruction.
+func (g *generator) pad() {
+	p := g.stack()
+	g.keep(g.compute(i32, fmt.Sprintf("$r.p = getelementptr i8, %v %%padding, i32 %d; store volatile i32 $0, %[1]v $r.p; $r = load volatile i32, %[1]v $r.p", p, paddingBytes-4), g.value(i32)))
+}
+
 // comparePointers tells whether two point to the same slice, or one is null.
 func (g *generator) comparePointers() {
 	g.onlyUniform = false
@@ -157,7 +192,11 @@ func (g *generator) access() {
 	g.onlyUniform = false
 	t, size := g.memoryType()
 	p := g.value(g.pointerType())
+	if g.isLeader && g.chance(70) {
+		p = &variable{typ: typ{kind: pointer, bits: global}, initial: "%own.leader"}
+	}
 	text, align := g.address(p.typ, "$2", size, sliceBytes)
+	g.onlyUniform = g.chance(g.uniform)
 	volatile, index := g.vary("{||||||volatile }"), g.value(i32)
 	if g.chance(50) {
 		g.keep(g.compute(t, fromBits(fmt.Sprintf("%s; $r.bits = load %s$T, %v $r.p, align %d", text, volatile, p.typ, align), t), index, index, p))
@@ -200,9 +239,14 @@ func (g *generator) atomic() {
 	case 0, 1:
 		g.effect(fmt.Sprintf("$r.i = and i32 $1, %d; $r.j = add i32 $r.i, %d; $r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 $r.j; $r.old = atomicrmw %s ptr addrspace(1) $r.p, %v $0 %s %s",
 			3*g.IntN(2), 8*n+t.bits/64*4, operations[n], t, scope, order), g.operand(t), g.operand(i32))
-	case 2: // each ticket is drawn once, whoever draws it
-		g.effect(fmt.Sprintf("$r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 %d; $r.q = getelementptr i64, ptr addrspace(1) $r.p, i32 1; "+
-			"$r.old = atomicrmw add ptr addrspace(1) $r.p, %v 3 %s; $r.a = mul %[2]v $r.old, $r.old; $r.b = atomicrmw add ptr addrspace(1) $r.q, %[2]v $r.a monotonic", 8*commutative+t.bits/16, t, order))
+	case 2: // the changes that the threads make to a counter's square add up to the same in any order
+		update := "$r.new = " + operations[n] + " $T $r.old, $0"
+		if n > 3 {
+			update = fmt.Sprintf("$r.new = call $T @llvm.%s.$S($T $r.old, $T $0)", []string{"smax", "smin", "umax", "umin"}[n-4])
+		}
+		g.effect(spell(fmt.Sprintf("$r.p = getelementptr i64, ptr addrspace(1) %%counters, i32 %d; $r.old = atomicrmw %s ptr addrspace(1) $r.p, $T $0 %s %s; %s; "+
+			"$r.a = mul $T $r.old, $r.old; $r.b = mul $T $r.new, $r.new; $r.c = sub $T $r.b, $r.a; $r.q = getelementptr i64, ptr addrspace(1) %%counters, i32 %d; "+
+			"$r.d = atomicrmw add ptr addrspace(1) $r.q, $T $r.c %[3]s monotonic", 8*commutative+2*n+t.bits/64, operations[n], scope, order, update, 10*commutative+t.bits/64), t), g.operand(t))
 	default:
 		g.onlyUniform, t = false, pick(g, []typ{t, t, t, {bits: 8}, {bits: 16}})
 		p := g.value(g.pointerType())

@@ -60,12 +60,13 @@ const (
 	sliceBytes        = 64   // of a thread, in each address space
 	inputBytes        = 4096 // that all threads read
 	outputBytes       = 2 * sliceBytes
+	paddingBytes      = 4200
 	counterBytes      = 1024
 	floatCounter      = counterBytes - 4 // its offset
 )
 
-// Launch returns a launch, with buffers of its own, that suits any of this package's kernels.
-func Launch() exec.Launch {
+// Launch returns a launch, with buffers of its own, for one of this package's kernels.
+func Launch(k exec.Kernel) exec.Launch {
 	rng := rand.New(rand.NewPCG(1, 2))
 	buffer := func(size int) exec.Arg {
 		data := make([]byte, 0, size)
@@ -76,13 +77,17 @@ func Launch() exec.Launch {
 	}
 	out, in, counters := buffer(groups*blockSize*outputBytes), buffer(inputBytes), buffer(counterBytes)
 	clear(counters.Data[floatCounter:])
-	return exec.Launch{
+	launch := exec.Launch{
 		Kernel: "k", Grid: exec.Dim{groups, 1, 1}, Block: exec.Dim{blockSize, 1, 1}, MaxSteps: 2_000_000,
 		Args: []exec.Arg{
 			out, in, counters,
 			{Data: []byte{5, 0, 0, 0}}, {Data: binary.LittleEndian.AppendUint64(nil, 0x9e3779b97f4a7c15)},
 		},
 	}
+	for _, p := range k.Params[min(len(launch.Args), len(k.Params)):] {
+		launch.Args = append(launch.Args, exec.Arg{Data: buffer(int(p.Size)).Data[:p.Size]})
+	}
+	return launch
 }
 
 // interesting returns a number of at most 64 bits, often a small one or one at an edge.
