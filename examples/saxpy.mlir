@@ -1,8 +1,9 @@
-// y = a*x + y in MLIR's gpu dialect.
+// y = a*x + y in MLIR's gpu dialect, in blocks of 64.
 gpu.module @kernels {
-  gpu.func @saxpy(%a: f32, %x: memref<4xf32>, %y: memref<4xf32>, %n: i32) kernel {
+  gpu.func @saxpy(%a: f32, %x: memref<4xf32>, %y: memref<4xf32>, %n: i32) kernel
+      attributes {known_block_size = array<i32: 64, 1, 1>} {
     %block = gpu.block_id x
-    %size = gpu.block_dim x
+    %size = arith.constant 64 : index
     %thread = gpu.thread_id x
     %first = arith.muli %block, %size : index
     %i = arith.addi %first, %thread : index

@@ -37,11 +37,11 @@ func Example() {
 	// Output: [0 8 16 111]
 }
 
-// expect launches a kernel for both vendors, optimized and not. Its first parameter is a buffer that starts as
+// expect launches a kernel on chips of both vendors, optimized and not. Its first parameter is a buffer that starts as
 // zeros and must end as want.
 func expect[T kernel.Number](t *testing.T, b *kernel.Builder, launch run.Launch, want []T) {
 	t.Helper()
-	for _, device := range []run.Emulator{"gfx900", "sm_80"} {
+	for _, device := range []run.Emulator{"tahiti", "gfx900", "gfx942", "gfx1100:wave64", "gfx1201", "sm_80"} {
 		for _, level := range []simtc.Level{simtc.O2, simtc.O0} {
 			program, err := simtc.CompileKernel(t.Context(), b, simtc.Options{Chip: device.Chip(), Level: level, Verify: true})
 			if err != nil {

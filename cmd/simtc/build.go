@@ -20,10 +20,10 @@ type compileFlags struct {
 
 func (f *compileFlags) define(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.chip, "chip", "", "the chip to compile for; see simtc chips")
-	flags.StringSliceVar(&f.features, "features", nil, "modes of the chip, separated by commas")
+	flags.StringVar(&f.chip, "chip", "", "the `CHIP` to compile for; see simtc chips")
+	flags.StringSliceVar(&f.features, "features", nil, "a `LIST` of modes of the chip, such as wave64,cumode or ptx87")
 	flags.StringArrayVar(&f.libraries, "link", nil, linkUsage)
-	flags.IntVarP(&f.level, "optimize", "O", 2, "0 or 2")
+	flags.IntVarP(&f.level, "optimize", "O", 2, "the `LEVEL` of optimization: 0 or 2")
 }
 
 func (f *compileFlags) options(cmd *cobra.Command) (o simtc.Options, err error) {
@@ -49,10 +49,15 @@ func buildCommand() *cobra.Command {
 		assembly, relocatable, log bool
 	)
 	cmd := &cobra.Command{
-		Use:     "build IN --chip CHIP",
-		Short:   "Compile LLVM IR to an AMD code object or to PTX",
-		Example: "  simtc build saxpy.ll --chip gfx900\n  simtc build saxpy.ll --chip gfx900 -S -o -",
-		Args:    cobra.ExactArgs(1),
+		Use:   "build IN --chip CHIP",
+		Short: "Compile LLVM IR to an AMD code object or to PTX",
+		Long: `Compile LLVM IR, in text or bitcode. For an AMD chip the result is a linked code object, ready to load;
+for an NVIDIA chip it is PTX. No other program is run. IN may be - for standard input.`,
+		Example: `  simtc build saxpy.ll --chip gfx900                    # writes saxpy.co
+  simtc build saxpy.ll --chip gfx900 -S -o -            # prints the assembly
+  simtc build saxpy.ll --chip gfx900 --features xnack- -c
+  simtc build saxpy-nvidia.ll --chip sm_80 -o saxpy.ptx`,
+		Args: oneInput,
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			o, err := compile.options(cmd)
 			switch {
@@ -75,8 +80,8 @@ func buildCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVarP(&assembly, "assembly", "S", false, "write assembly")
 	flags.BoolVarP(&relocatable, "relocatable", "c", false, "write a relocatable code object")
-	flags.StringVarP(&output, "output", "o", "", "the file to write, or - (default: IN with another extension)")
-	flags.IntVarP(&jobs, "jobs", "j", 0, "the most threads to use (default: one for each processor)")
+	flags.StringVarP(&output, "output", "o", "", "the `FILE` to write, or - (default: IN with another extension)")
+	flags.IntVarP(&jobs, "jobs", "j", 0, "use at most `N` threads (default: one for each processor)")
 	flags.BoolVar(&verify, "verify", false, "check the result of every stage")
 	flags.BoolVar(&log, "dump", false, "print the result of every stage to standard error")
 	return cmd

@@ -27,7 +27,7 @@ func explainCommand() *cobra.Command {
 pressure, its divergent branches and its memory accesses. What matters most comes first.
 If the IR has debug locations (clang -g), the report speaks in source lines.`,
 		Example: "  simtc explain norms.ll --chip gfx900\n  simtc explain norms.ll --chip gfx900 --block 64 --html norms.html",
-		Args:    cobra.ExactArgs(1),
+		Args:    oneInput,
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			if wantJSON && page == "-" {
 				return usageErrorf("--json and --html - cannot both have standard output")

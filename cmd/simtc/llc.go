@@ -17,7 +17,8 @@ var llc = llvmTool{
   -O0, -O2                       whether to run the GPU passes and light clean-up
   -verify-machineinstrs          check the result of every stage
 `,
-	run: runLLC,
+	example: "  simtc llc -mcpu=gfx900 saxpy.ll -o -\n  simtc llc -mcpu=gfx900 -filetype=obj saxpy.ll -o saxpy.o",
+	run:     runLLC,
 }
 
 func runLLC(args []string) error {

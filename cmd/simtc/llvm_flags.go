@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -12,13 +13,13 @@ import (
 
 // An llvmTool stands in for one of LLVM's programs.
 type llvmTool struct {
-	name, short, help string
-	run               func(args []string) error
+	name, short, help, example string
+	run                        func(args []string) error
 }
 
 func (t *llvmTool) call(args []string) error {
 	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }) {
-		return writeOutput("-", []byte(t.short+".\n\n"+t.help+commonHelp))
+		return writeOutput("-", []byte(t.usage()))
 	}
 	if err := t.run(args); err != nil {
 		return failure{err}
@@ -26,11 +27,17 @@ func (t *llvmTool) call(args []string) error {
 	return nil
 }
 
+func (t *llvmTool) usage() string {
+	return t.short + ".\n\n" + t.help + commonHelp + "\nExamples:\n" + t.example + "\n"
+}
+
 func (t *llvmTool) command() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: t.name, Short: t.short, DisableFlagParsing: true,
 		RunE: func(_ *cobra.Command, args []string) error { return t.call(args) },
 	}
+	cmd.SetHelpFunc(func(cmd *cobra.Command, _ []string) { _, _ = io.WriteString(cmd.OutOrStdout(), t.usage()) })
+	return cmd
 }
 
 const commonHelp = `  -mtriple=TRIPLE, -march=ARCH   the target, in place of the module's own

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,16 +40,36 @@ func execute(args []string) error {
 			return tool.call(args[2:])
 		}
 	}
-	return rootCommand().Execute()
+	return dispatch(rootCommand(), args[1:])
+}
+
+// dispatch runs the command that the arguments name. What few calls need is set up only for them.
+func dispatch(root *cobra.Command, args []string) error {
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		addCompletions(root)
+	}
+	if slices.Contains(args, "--version") {
+		root.Version = version()
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if _, failed := errors.AsType[failure](err); err != nil && !failed {
+		return fmt.Errorf("%w\nSee '%s --help'.", err, cmd.CommandPath()) //nolint:staticcheck // it is printed, as a sentence
+	}
+	return err
 }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "simtc",
-		Short:         "A GPU compiler: LLVM IR in, AMD code objects and NVIDIA PTX out",
+		Use:   "simtc",
+		Short: "A GPU compiler: LLVM IR in, AMD code objects and NVIDIA PTX out",
+		Example: `  simtc build saxpy.ll --chip gfx900
+  simtc run saxpy.co --grid 1 --block 64 -- f32:2 'f32[4]:1,2,3,4' 'f32[4]' i32:4
+  simtc explain saxpy.ll --chip gfx900`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		buildCommand(),
 		runCommand(),
@@ -90,15 +110,4 @@ func exitStatus(err error) int {
 		return exitBadInput
 	}
 	return exitUsage
-}
-
-func versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print simtc's version", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			if info, ok := debug.ReadBuildInfo(); ok {
-				fmt.Println("simtc", info.Main.Version)
-			}
-		},
-	}
 }

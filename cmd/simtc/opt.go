@@ -28,7 +28,8 @@ var opt = llvmTool{
   -disable-output                write nothing
   -verify-each                   check the result of every pass
 `,
-	run: runOpt,
+	example: "  simtc opt -S -O2 saxpy.ll\n  simtc opt -passes='print<uniformity>' -disable-output saxpy.ll",
+	run:     runOpt,
 }
 
 func runOpt(args []string) error {

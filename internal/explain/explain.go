@@ -14,6 +14,7 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/pipeline"
+	"github.com/simtc/simtc/internal/spelling"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -61,7 +62,7 @@ func (e *Explainer) Report() (r *Report, err error) {
 		}
 	}
 	if funcs == nil && e.Kernel != "" {
-		return nil, &target.OptionError{Message: fmt.Sprintf("no kernel is called %s; the module has %s", e.Kernel, strings.Join(names, ", "))}
+		return nil, &target.OptionError{Message: fmt.Sprintf("no kernel is called %s%s; the module has %s", e.Kernel, spelling.Hint(e.Kernel, names), strings.Join(names, ", "))}
 	}
 	r = &Report{Chip: e.job.Chip.Name, WaveSize: e.job.Chip.WaveSize, Findings: []Finding{}, Functions: []*Function{}}
 	err = pipeline.Guard("explain", func() {

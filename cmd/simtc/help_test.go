@@ -1,0 +1,41 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestHintsAndCompletion(t *testing.T) {
+	t.Chdir("../../examples")
+	for _, c := range []struct {
+		line, want string
+		status     int
+	}{
+		{"version", "simtc ", 0},
+		{"--version", "simtc ", 0},
+		{"help llc", "-filetype", 0},
+		{"completion zsh", "#compdef simtc", 0},
+		{"__complete build --chip gfx90", "gfx900\ngfx906\ngfx90a\n:4\n", 0},
+		{"__complete explain --chip gfx900 --features xnack-,w", "xnack-,wave64\n:4\n", 0},
+		{"__complete run saxpy.ll --kernel s", "saxpy\n:4\n", 0},
+		{"biuld", "Did you mean this?\n\tbuild", exitUsage},
+		{"build", "needs one input file", exitUsage},
+		{"build saxpy.ll --chp gfx900", "(did you mean --chip?)\nSee 'simtc build --help'.", exitUsage},
+		{"explain saxpy.ll -chip gfx900", "(did you mean --chip?)", exitUsage},
+		{"build saxpy.ll --chip gfx924", "(did you mean gfx942?)", exitUsage},
+		{"run saxpy.ll --grid 1 --block 1 --kernel saxyp", "(did you mean saxpy?)", exitBadInput},
+		{"explain saxpy.ll --chip gfx900 --kernel saxyp", "(did you mean saxpy?)", exitUsage},
+	} {
+		var out strings.Builder
+		root, status := rootCommand(), 0
+		root.SetOut(&out)
+		root.SetErr(&out)
+		if err := dispatch(root, strings.Fields(c.line)); err != nil {
+			status = exitStatus(err)
+			out.WriteString(err.Error())
+		}
+		if status != c.status || !strings.Contains(out.String(), c.want) {
+			t.Errorf("%s: got status %d and %q, want %d and %q", c.line, status, &out, c.status, c.want)
+		}
+	}
+}
