@@ -38,7 +38,7 @@ var shorthand = strings.NewReplacer(
 // eachExecutor runs a kernel on the interpreter for both vendors, and on both emulators.
 func eachExecutor(t *testing.T, body string, groups uint32, d *run.Debugger, check func(name string, stats run.Stats)) {
 	t.Helper()
-	for _, name := range []string{"gfx900", "sm_80", "gfx900 IR", "sm_80 IR"} {
+	for _, name := range []string{"gfx900", "gfx1201", "sm_80", "gfx900 IR", "sm_80 IR"} {
 		chip, isInterpreted := strings.CutSuffix(name, " IR")
 		source := exectest.For(chip, fmt.Sprintf(debugged, shorthand.Replace(body)))
 		module, err := run.Interpret(source, simtc.Options{Name: "k.ll"})
@@ -70,12 +70,12 @@ func TestProblems(t *testing.T) {
 		name, body string
 		groups     uint32
 		want       string // a part of the only problem
-		except     string // an executor on which there is none
+		except     string // the emulators on which there is none
 	}{
 		{"ordered", "PUT; BARRIER; %x = load i32, ptr addrspace(3) %theirs; KEEP; BARRIER; PUT", 3, "", ""},
 		{"no barrier", "PUT; %x = load i32, ptr addrspace(3) %theirs; KEEP", 1, "of shared memory", ""},
 		{"no second barrier", "PUT; BARRIER; %x = load i32, ptr addrspace(3) %theirs; KEEP; store i32 1, ptr addrspace(3) %mine", 1, "of shared memory", ""},
-		{"within a wave", "PUT; %x = load i32, ptr addrspace(3) %neighbour; KEEP", 1, "thread (1,0,0) of work-group (0,0,0) writes", "gfx900"},
+		{"within a wave", "PUT; %x = load i32, ptr addrspace(3) %neighbour; KEEP", 1, "thread (1,0,0) of work-group (0,0,0) writes", "gfx"},
 		{"wave barrier", "PUT; call void @llvm.amdgcn.wave.barrier(); %x = load i32, ptr addrspace(3) %neighbour; KEEP", 1, "", ""},
 		{"one word", "store i32 %id, ptr addrspace(1) %flag", 1, "offset 0 of argument 1", ""},
 		{"two groups", "BARRIER; store i32 %id, ptr addrspace(1) %word; BARRIER", 2, "work-group (1,0,0) writes", ""},
@@ -94,7 +94,7 @@ func TestProblems(t *testing.T) {
 	} {
 		d := &run.Debugger{Check: true}
 		eachExecutor(t, c.body, c.groups, d, func(name string, _ run.Stats) {
-			isClean := c.want == "" || name == c.except
+			isClean := c.want == "" || c.except != "" && strings.HasPrefix(name, c.except) && !strings.HasSuffix(name, "IR")
 			if got := d.Problems(); isClean && len(got) != 0 || !isClean && (len(got) != 1 || !strings.Contains(got[0].String(), c.want)) {
 				t.Errorf("%s on %s: got %v, want %q", c.name, name, got, c.want)
 			}

@@ -71,7 +71,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestDescribesTheCodeThatIsBuilt(t *testing.T) {
-	for _, chip := range []string{"tonga", "gfx900", "sm_80"} {
+	for _, chip := range []string{"tonga", "gfx900", "gfx942", "gfx1201", "sm_80"} {
 		for _, level := range []simtc.Level{simtc.O0, simtc.O2} {
 			source, o := read(t, chip, "findings.ll"), simtc.Options{Chip: chip, Level: level, Format: simtc.Assembly}
 			built, err := simtc.Compile(t.Context(), source, o)

@@ -63,7 +63,7 @@ func TestAccessesCostWhatTheEmulatorCounts(t *testing.T) {
 		{"%r = shl i32 %x, 5\n%i = add i32 %r, %y", explain.Irregular, 16},
 		{"%i = shl i32 %x, 4\n%few = icmp ult i32 %x, 11\nbr i1 %few, label %body, label %end\nbody:", explain.FixedStride, 0},
 	} {
-		for chip, lanes := range map[string]uint32{"gfx900": 64, "sm_80": 32} {
+		for chip, lanes := range map[string]uint32{"gfx900": 64, "gfx1100": 32, "sm_80": 32} {
 			for _, element := range []string{"i8", "i32", "<4 x i32>"} {
 				block := run.Dim{lanes}
 				if c.width != 0 {
@@ -92,7 +92,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %%data) "amdgpu-flat-work-group-si
 
 func TestOccupancyIsTheEmulators(t *testing.T) {
 	limits := map[string]int{}
-	for _, chip := range []string{"tahiti", "tonga", "gfx900"} {
+	for _, chip := range []string{"tahiti", "tonga", "gfx900", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201"} {
 		for _, words := range []int{4, 32, 60, 100} {
 			source := exectest.For(chip, fmt.Sprintf(copyWords, words))
 			emulated := func(threads, shared int) int {

@@ -19,7 +19,7 @@ func (s *subject) measureResources() {
 		s.measureVariables()
 		return
 	}
-	r.VGPRs, r.SGPRs = k.VGPRs, codeobject.AllocatedSGPRs(s.chip, k)
+	r.VGPRs, r.SGPRs = codeobject.Registers(s.chip, k)
 	r.SharedBytes, r.ScratchBytes, r.DynamicStack = int(k.SharedBytes), int(k.PrivateBytes), k.DynamicStack
 	r.DynamicShared = k.DynamicShared || slices.ContainsFunc(s.f.Params, func(p *ir.Value) bool { return p.Type.IsPointer() && p.Type.Space() == ir.Shared })
 	s.Occupancy = occupancyOf(s.chip, abi.Demand{

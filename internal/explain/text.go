@@ -54,7 +54,7 @@ func (p *printer) line(format string, args ...any) {
 			}, fmt.Sprint(arg))
 		}
 	}
-	fmt.Fprintf(p, format+"\n", args...)
+	fmt.Fprintf(&p.Builder, format+"\n", args...)
 }
 
 func (p *printer) paragraph(first, text string) {

@@ -175,7 +175,8 @@ func bit(b bool) uint32 {
 	return 0
 }
 
-// AllocatedSGPRs returns how many scalar registers a kernel's descriptor asks for.
-func AllocatedSGPRs(chip *target.Chip, k *asm.Kernel) int {
-	return (&kernel{Kernel: k, chip: chip}).allocatedSGPRs()
+// Registers returns how many a kernel's descriptor asks for.
+func Registers(chip *target.Chip, of *asm.Kernel) (vector, scalar int) {
+	k := &kernel{Kernel: of, chip: chip}
+	return k.allocatedVGPRs(), k.allocatedSGPRs()
 }
