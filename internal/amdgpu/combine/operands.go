@@ -198,7 +198,7 @@ func (c *Combiner) fitMatrix(in *mir.Inst) {
 func (c *Combiner) roomForLiteral(in *mir.Inst, sources []source, i int) bool {
 	info := in.Op.Info()
 	if c.Chip.Has(target.LongLiterals) {
-		return in.Mods&isa.SDWA == 0
+		return in.Mods&isa.SDWA == 0 && (info.Src[min(i, 3)].Type != isa.F64 || in.Mods&((isa.Neg0|isa.Abs0)<<i) == 0)
 	}
 	if i > 0 || info.Format != isa.VOP1 && info.Format != isa.VOP2 || in.Mods != 0 || info.Carry.Type != isa.NoType {
 		return false

@@ -50,6 +50,8 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 		return t.unpacksFloat8(v)
 	case ir.OpFDiv:
 		return v.Type == ir.F32 || v.Type == ir.F64
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem: // the divisor may have become a constant since
+		return t.has(v.Op, v.Type)
 	case ir.OpGEP:
 		return v.IsPtrAdd() && t.isLegal(v.Type) && v.Args[1].Type == ir.Int(v.Type.Bits())
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
