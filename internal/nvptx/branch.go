@@ -43,23 +43,3 @@ func (e *Emitter) target(b *ir.Block) {
 	e.label(b)
 	e.write(";\n")
 }
-
-// isNeverUnrolled reports whether a block heads a loop whose metadata forbids unrolling it.
-func (e *Emitter) isNeverUnrolled(b *ir.Block) bool {
-	for _, edge := range b.Preds {
-		loop := edge.Block.Terminator().Meta("llvm.loop")
-		if loop == nil || !e.isBackEdge(edge.Block, b) {
-			continue
-		}
-		for _, hint := range loop.Operands {
-			if hint == nil || len(hint.Operands) == 0 || hint.Operands[0] == nil {
-				continue
-			}
-			count, _ := hint.Bits(1)
-			if name := hint.Operands[0].Text; name == "llvm.loop.unroll.disable" || name == "llvm.loop.unroll.count" && count == 1 {
-				return true
-			}
-		}
-	}
-	return false
-}

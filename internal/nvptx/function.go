@@ -67,6 +67,7 @@ func (e *Emitter) Emit(m *Module, s *analysis.Set) {
 	e.module, e.set, e.f, e.out = m, s, f, &m.funcs[f.Index]
 	e.text, e.chunks, e.constants = slices.Grow(e.text[:0], 24*f.NumValues()), e.chunks[:0], e.constants[:0]
 	e.lowInputs, e.labels, e.flushes = e.lowInputs[:0], 0, f.FlushesDenormals(ir.F32)
+	e.advanceExitTests()
 	order := s.Cycles().Order
 	e.number(order)
 	for _, b := range order {
