@@ -32,14 +32,12 @@ func (o *Optimizer) Simplify(s *analysis.Set, mode simplify.Mode) {
 
 // SimplifyFlow merges blocks and turns cheap branches into selects. It reports whether it did anything.
 func (o *Optimizer) SimplifyFlow(s *analysis.Set) bool {
-	defer s.ValuesChanged()
-	return o.cleaner.Run(s)
+	return changed(s, o.cleaner.Run(s))
 }
 
 // Promote moves allocas into registers. It reports whether it did anything.
 func (o *Optimizer) Promote(s *analysis.Set, reach promote.Reach) bool {
-	defer s.ValuesChanged()
-	return o.promoter.Run(s, reach)
+	return changed(s, o.promoter.Run(s, reach))
 }
 
 // Hoist moves invariants out of loops.
@@ -102,14 +100,14 @@ func (o *Optimizer) UnrollPartly(s *analysis.Set) {
 	}
 }
 
-// Reduce shortens legal loops from which invariants have been hoisted, by new counters and by regrouping.
-func (o *Optimizer) Reduce(s *analysis.Set) {
+// Reduce shortens loops from which invariants have been hoisted, by new counters and by regrouping.
+func (o *Optimizer) Reduce(s *analysis.Set, mode simplify.Mode) {
 	if len(s.Cycles().All) == 0 {
 		return
 	}
 	reduced := changed(s, o.loops.Reduce(s))
 	if changed(s, o.mover.Regroup(s)) || reduced {
-		o.Simplify(s, simplify.KeepLegal)
+		o.Simplify(s, mode)
 		o.Hoist(s)
 	}
 }
@@ -123,7 +121,8 @@ func (o *Optimizer) ShareAllocas(s *analysis.Set) {
 	s.ValuesChanged()
 }
 
-// changed passes on what a pass reports, and tells the analyses. Bringing loops into normal form counts too.
+// changed passes on what a pass reports, and tells the analyses. A pass that reports nothing may
+// still have brought loops into normal form.
 func changed(s *analysis.Set, did bool) bool {
 	s.ValuesChanged()
 	return did

@@ -64,7 +64,7 @@ var passes = []pass{
 	},
 	{name: "gvn", aliases: []string{"early-cse", "newgvn"}, function: func(w *worker) { w.optimizer.Simplify(&w.analyses, simplify.Memory) }},
 	{name: "simplify-legal", function: func(w *worker) { w.optimizer.Simplify(&w.analyses, simplify.KeepLegal) }},
-	{name: "simplifycfg", aliases: []string{"jump-threading"}, function: func(w *worker) { w.optimizer.SimplifyFlow(&w.analyses) }},
+	{name: "simplifycfg", aliases: []string{"jump-threading", "mldst-motion"}, function: func(w *worker) { w.optimizer.SimplifyFlow(&w.analyses) }},
 	{name: "licm", function: func(w *worker) { w.optimizer.Hoist(&w.analyses) }},
 	{name: "sink", function: func(w *worker) { w.optimizer.Sink(&w.analyses) }},
 	{name: "tidy", function: func(w *worker) { w.optimizer.Tidy(&w.analyses) }},
@@ -72,7 +72,11 @@ var passes = []pass{
 	{name: "loop-rotate", function: func(w *worker) { w.optimizer.Rotate(&w.analyses) }},
 	{name: "loop-unroll", function: func(w *worker) { w.optimizer.UnrollPartly(&w.analyses) }},
 	{name: "loop-promote", function: func(w *worker) { w.optimizer.KeepInRegisters(&w.analyses) }},
-	{name: "reduce-legal", function: func(w *worker) { w.optimizer.Reduce(&w.analyses) }},
+	{name: "reduce-legal", function: func(w *worker) { w.optimizer.Reduce(&w.analyses, simplify.KeepLegal) }},
+	{name: "loop-reduce", aliases: []string{"indvars", "reassociate"}, function: func(w *worker) {
+		w.optimizer.Hoist(&w.analyses)
+		w.optimizer.Reduce(&w.analyses, simplify.Values)
+	}},
 	{name: "dse", function: func(w *worker) { w.optimizer.RemoveDeadStores(&w.analyses) }},
 	{name: "stack-coloring", function: func(w *worker) { w.optimizer.ShareAllocas(&w.analyses) }},
 

@@ -8,7 +8,8 @@
 //	then: y = x + 1; br join     =>         z = select c, y, x
 //	join: z = phi y, x
 //
-// One sweep in reverse postorder does everything. A join comes after the joins nested inside it, so inner
+// Jumps are threaded (thread.go), and one sweep in reverse postorder does the rest.
+// A join comes after the joins nested inside it, so inner
 // diamonds are gone when the outer one is looked at, and blocks are only ever appended to earlier ones.
 // Loop headers keep their place and their edges, because they decide where lanes reconverge.
 package flow
@@ -17,6 +18,7 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/cfg"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/slab"
 )
@@ -30,6 +32,8 @@ type Cleaner struct {
 	ways          []way
 	tests, chosen []*ir.Value
 	changed       bool // in ways that leave the edges alone
+	detours       []detour
+	updater       cfg.Updater
 	crossing      crossing
 }
 
@@ -37,25 +41,40 @@ type blockState struct{ seen, isHeader bool }
 
 // Run simplifies the control flow of a function, and reports whether it changed.
 func (c *Cleaner) Run(s *analysis.Set) bool {
-	f := s.Func
-	if len(f.Blocks) == 1 {
+	if len(s.Func.Blocks) == 1 {
 		return false
 	}
-	before := f.CFGVersion
+	c.Func, c.crossing = s.Func, unknown
 	c.start(s)
+	threaded := c.thread(s)
+	if !c.sweep(s, threaded) {
+		return threaded
+	}
+	// Merged blocks can bring a phi and its branch together.
+	if c.start(s); c.thread(s) {
+		c.sweep(s, true)
+	}
+	return true
+}
+
+func (c *Cleaner) sweep(s *analysis.Set, restart bool) bool {
+	if restart {
+		c.start(s)
+	}
+	before := c.CFGVersion
+	c.changed = false
 	for _, b := range c.order {
 		c.visit(b)
 	}
-	if f.CFGVersion == before && !c.changed {
+	if c.CFGVersion == before && !c.changed {
 		return false
 	}
-	f.RemoveUnreachable()
-	f.Sweep()
+	c.RemoveUnreachable()
+	c.Sweep()
 	return true
 }
 
 func (c *Cleaner) start(s *analysis.Set) {
-	c.Func, c.crossing, c.changed = s.Func, unknown, false
 	c.order = append(c.order[:0], s.Order()...)
 	if len(c.order) < len(c.Blocks) {
 		c.RemoveUnreachable()
@@ -77,7 +96,6 @@ func (c *Cleaner) visit(b *ir.Block) {
 		for c.joinStores(b) || c.joinLoads(b) {
 		}
 		c.convertBranchesTo(b)
-		c.thread(b)
 	}
 	if len(b.Preds) == 0 && b != c.Entry() {
 		b.RemoveSuccs()
@@ -135,7 +153,7 @@ func (c *Cleaner) bypass(b *ir.Block) {
 		return
 	}
 	exit := b.Succs[0]
-	if len(b.Preds) > mostBypassed || c.isHeader(b) || c.isHeader(exit.Block) || usedBeyondSuccessors(b, nil) {
+	if len(b.Preds) > mostBypassed || c.isHeader(b) || c.isHeader(exit.Block) || usedBeyondSuccessors(b) {
 		return
 	}
 	for i := len(b.Preds) - 1; i >= 0; i-- {
@@ -146,16 +164,13 @@ func (c *Cleaner) bypass(b *ir.Block) {
 	}
 }
 
-// usedBeyondSuccessors reports whether a phi of b has a user other than the phis of b's successors and test.
-func usedBeyondSuccessors(b *ir.Block, test *ir.Value) bool {
+// usedBeyondSuccessors reports whether a phi of b has a user other than the phis of b's successors.
+func usedBeyondSuccessors(b *ir.Block) bool {
 	uses := int32(0)
 	for _, phi := range b.Phis() {
 		if phi.Op == ir.OpPhi {
 			uses += phi.Uses
 		}
-	}
-	if test != nil {
-		uses--
 	}
 	for _, e := range b.Succs {
 		if uses == 0 {

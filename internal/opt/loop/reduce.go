@@ -34,7 +34,8 @@ type linearity struct {
 //
 //	do { p = base + 4 * sext(i * n); i++ }     =>     p = base; do { ...; p += 4 * sext(n) }
 //
-// It expects legal IR from which invariants have been hoisted, and builds only what is legal.
+// It expects invariants to have been hoisted. Of addresses it knows byte offsets only, as legal IR has them,
+// and it keeps such IR legal.
 func (t *Transformer) Reduce(s *analysis.Set) (changed bool) {
 	t.facts, t.Func, t.cycles = s, s.Func, s.Cycles()
 	t.linear = slab.Zeroed(t.linear, t.NumValues())
@@ -71,7 +72,8 @@ func (t *Transformer) findLinear(l loop) {
 func (t *Transformer) linearityOf(l loop, v *ir.Value) (result linearity) {
 	isExtension := v.Op == ir.OpSExt || v.Op == ir.OpZExt
 	switch {
-	case v.Op == ir.OpAdd, v.Op == ir.OpSub, v.Op == ir.OpOr && v.Has(ir.Disjoint), v.IsPtrAdd(), isExtension:
+	case v.Op == ir.OpAdd, v.Op == ir.OpSub, v.Op == ir.OpOr && v.Has(ir.Disjoint), isWholeOffset(v):
+	case isExtension && v.Type == ir.I64 && v.Args[0].Type == ir.I32:
 	case v.Op == ir.OpMul && (l.isInvariant(v.Args[0]) || l.isInvariant(v.Args[1])):
 	case v.Op == ir.OpShl && v.Args[1].Op == ir.OpConst && int(v.Args[1].Aux) < v.Type.Bits()-1:
 	default:
@@ -92,7 +94,7 @@ func (t *Transformer) linearityOf(l loop, v *ir.Value) (result linearity) {
 		}
 	}
 	switch {
-	case result.depth == 0 || v.Type.Bits() < 32 || isExtension && result.exact&t.extensionOf(v) == 0:
+	case result.depth == 0 || v.Type.Bits() < 32 || v.Type.IsVector() || isExtension && result.exact&t.extensionOf(v) == 0:
 		return linearity{}
 	case v.Type != ir.I32:
 		result.exact = 0
@@ -108,6 +110,8 @@ func (t *Transformer) linearityOf(l loop, v *ir.Value) (result linearity) {
 	}
 	return result
 }
+
+func isWholeOffset(v *ir.Value) bool { return v.IsPtrAdd() && v.Args[1].Type.Bits() == v.Type.Bits() }
 
 // extensionOf returns the ways in which an extension can be read.
 func (t *Transformer) extensionOf(v *ir.Value) ir.Flags {
