@@ -106,7 +106,7 @@ func Interpret(source []byte, o simtc.Options) (_ Module, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := (&pipeline.Job{Module: m}).Link(o.Libraries, false); err != nil {
+	if err := (&pipeline.Job{Context: context.Background(), Module: m, Chip: chip, Interpreted: true}).Link(o.Libraries, false); err != nil {
 		return nil, err
 	}
 	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.RunAs(ctx, m, l, chip) }}, nil

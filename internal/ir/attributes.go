@@ -3,6 +3,8 @@ package ir
 import (
 	"strconv"
 	"strings"
+
+	"github.com/simtc/simtc/internal/target"
 )
 
 // MaxThreads is the size of the largest work-group on any chip.
@@ -15,6 +17,22 @@ func (f *Func) FlushesDenormals(t Type) bool {
 		mode = own
 	}
 	return strings.HasPrefix(mode, "preserve-sign") || strings.HasPrefix(mode, "positive-zero")
+}
+
+// ImpliedChip returns the chip, with its wave size, that the attributes of the function name. If they name none,
+// it has only a wave size.
+func (f *Func) ImpliedChip() *target.Chip {
+	chip := target.Lookup(f.Attrs.Value("target-cpu"))
+	if chip == nil {
+		chip = &target.Chip{WaveSize: 64}
+	}
+	switch features := f.Attrs.Value("target-features"); {
+	case f.Module.Vendor == target.NVIDIA || strings.Contains(features, "+wavefrontsize32"):
+		chip.WaveSize = 32
+	case strings.Contains(features, "+wavefrontsize64"):
+		chip.WaveSize = 64
+	}
+	return chip
 }
 
 // RequiredGroupSize returns the size that a kernel's work-groups must have, or zeros if it is free.

@@ -157,7 +157,10 @@ func (m *Module) Aliasee(g *Global) *Global {
 }
 
 // AddressTaken returns, by global, whether it is used otherwise than as the callee of a call.
-func (m *Module) AddressTaken() []bool {
+func (m *Module) AddressTaken() []bool { return m.AddressTakenExcept(nil) }
+
+// AddressTakenExcept is AddressTaken without the arguments of some direct calls.
+func (m *Module) AddressTakenExcept(spared func(f *Func, call *Value) bool) []bool {
 	taken := make([]bool, len(m.Globals))
 	var mark func(values ...*Value)
 	mark = func(values ...*Value) {
@@ -177,10 +180,10 @@ func (m *Module) AddressTaken() []bool {
 	for _, f := range m.Definitions() {
 		for _, b := range f.Blocks {
 			for _, v := range b.Values {
-				if v.Op == OpCall && v.Args[0].Op == OpGlobal {
-					mark(v.Args[1:]...)
-				} else {
+				if v.Op != OpCall || v.Args[0].Op != OpGlobal {
 					mark(v.Args...)
+				} else if spared == nil || !spared(f, v) {
+					mark(v.Args[1:]...)
 				}
 			}
 		}

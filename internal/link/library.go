@@ -87,6 +87,12 @@ func (l *Library) definition(name string) *ir.Global {
 	return g
 }
 
+// Defines reports whether the library exports a definition of a name. If that is malformed, it panics with the error.
+func (l *Library) Defines(name string) bool {
+	defer lock([]*Library{l})()
+	return l.definition(name) != nil
+}
+
 // loaded returns one of the library's globals with its body or its initializer.
 func (l *Library) loaded(g *ir.Global) *ir.Global {
 	if l.file != nil {

@@ -24,6 +24,9 @@ import (
 type Options struct {
 	Chip    *target.Chip // nil for the interpreter
 	Partial bool         // another linker comes later, so a function may stay undefined
+
+	// Later, if set, says which functions may stay undefined in any case.
+	Later func(name string) bool
 }
 
 // Link gives a module the definitions that it lacks, each from the first library that has it. Without
@@ -107,7 +110,7 @@ func (l *linker) resolve(g *ir.Global, name string, user *Library) {
 		}
 	}
 	switch {
-	case l.Partial || g.Linkage == ir.ExternWeak || l.isInDriver(name):
+	case l.Partial || g.Linkage == ir.ExternWeak || l.isInDriver(name) || l.Later != nil && l.Later(name):
 	case user != nil:
 		panic(l.m.Source.Errorf(0, "@%s, which %s uses, is not defined in the module or in any library", name, user.name))
 	case g.Kind == ir.Function:

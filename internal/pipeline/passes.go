@@ -15,6 +15,7 @@ import (
 	"github.com/simtc/simtc/internal/gpu/stride"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
 	"github.com/simtc/simtc/internal/nvptx"
+	"github.com/simtc/simtc/internal/openmp"
 	"github.com/simtc/simtc/internal/opt"
 	"github.com/simtc/simtc/internal/opt/inline"
 	"github.com/simtc/simtc/internal/opt/promote"
@@ -51,6 +52,9 @@ type pass struct {
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
 	{name: "dce", aliases: []string{"adce", "bdce"}, function: func(w *worker) { w.analyses.Func.Sweep() }},
+
+	{name: "openmp-opt", aliases: []string{"openmp-opt-cgscc"}, module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Portable) }},
+	{name: "openmp-globalize", module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Records) }},
 
 	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, &j.hire(1)[0].optimizer) }},
 	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, nil) }},

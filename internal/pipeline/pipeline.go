@@ -43,6 +43,7 @@ type Job struct {
 
 	Observer Observer // may be nil
 
+	Interpreted  bool // the module is linked for the interpreter
 	IgnoreScopes bool // see analysis.Set
 
 	workers   []*worker

@@ -12,7 +12,6 @@ package interp
 import (
 	"context"
 	"iter"
-	"strings"
 
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/ptx"
@@ -64,7 +63,7 @@ func (m *machine) run(ctx context.Context) (_ exec.Stats, err error) {
 		return exec.Stats{}, err
 	}
 	if m.chip == nil {
-		m.chip = impliedChip(m.kernel)
+		m.chip = m.kernel.ImpliedChip()
 	}
 	m.types, m.waveSize, m.budget = &m.module.Types, m.chip.WaveSize, launch.Budget(ctx)
 	if err := m.load(); err != nil {
@@ -79,20 +78,6 @@ func (m *machine) run(ctx context.Context) (_ exec.Stats, err error) {
 		}
 	}
 	return exec.Stats{Instructions: m.stats.Instructions, Cycles: m.stats.Instructions, Waves: m.stats.Waves}, err
-}
-
-func impliedChip(kernel *ir.Func) *target.Chip {
-	chip := target.Lookup(kernel.Attrs.Value("target-cpu"))
-	if chip == nil {
-		chip = &target.Chip{WaveSize: 64}
-	}
-	switch features := kernel.Attrs.Value("target-features"); {
-	case kernel.Module.Vendor == target.NVIDIA || strings.Contains(features, "+wavefrontsize32"):
-		chip.WaveSize = 32
-	case strings.Contains(features, "+wavefrontsize64"):
-		chip.WaveSize = 64
-	}
-	return chip
 }
 
 // FindKernel returns the kernel that a launch names.
