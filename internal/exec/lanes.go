@@ -49,11 +49,11 @@ func SwizzleSource(offset uint16, lane int) int {
 
 func quadSource(selectors uint16, lane int) int { return lane&^3 | int(selectors>>(lane&3*2)&3) }
 
-// DPP8Source returns the lane from which a lane reads under DPP8: three bits for each of every eight ("RDNA 2", 6.9).
+// DPP8Source returns the lane from which a lane reads under DPP8: three bits for each of every eight.
 func DPP8Source(selectors uint32, lane int) int { return lane&^7 | int(selectors>>(lane&7*3)&7) }
 
 // PermLaneSource returns the lane from which a lane reads in a v_permlane16_b32, or across the two rows of
-// each 32 lanes in a v_permlanex16_b32. The selectors have four bits for each lane of a row ("RDNA 2", 12.12).
+// each 32 lanes in a v_permlanex16_b32. The selectors have four bits for each lane of a row.
 func PermLaneSource(selectors uint64, across bool, lane int) int {
 	if across {
 		lane ^= 16

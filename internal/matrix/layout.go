@@ -33,7 +33,7 @@ func (p Product) Output(block, i, j int) Place {
 	case !p.IsWMMA(): // 7.1.4.2: four rows go together, and as many such groups as fit lie side by side
 		group, perItem := block*s.M/4+i/4, 64/s.M
 		return Place{j + s.M*(group%perItem), group/perItem*4 + i%4}
-	case p&replicated != 0: // RDNA3 ISA, 7.9
+	case p&replicated != 0: // as AMD's matrix instruction calculator has it
 		return Place{j + 16*(i%groups), i / groups}
 	case p&wave32 != 0:
 		return Place{j + 16*(i/8), i % 8}

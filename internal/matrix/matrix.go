@@ -111,10 +111,10 @@ func (p Product) Dwords() (inputs, outputs int) {
 	return max(inputBits/32, 1), s.Blocks * s.M * s.M * outputBits / p.WaveSize() / 32
 }
 
-// Cycles returns for how long the product occupies the matrix unit of a family ("List of Dense MFMA
-// instructions" in the CDNA manuals; for RDNA, AMD's matrix instruction calculator).
-func (p Product) Cycles(f Family) int {
-	s := p.Shape()
+// Cycles returns for how long the product occupies the matrix unit of a chip ("List of Dense MFMA
+// instructions" in the CDNA3 manual). The figures for RDNA serve only the cycle model.
+func (p Product) Cycles(chip *target.Chip) int {
+	s, f := p.Shape(), FamilyOf(chip)
 	switch {
 	case f == RDNA3 && s.A != I4:
 		return 32
@@ -129,3 +129,6 @@ func (p Product) Cycles(f Family) int {
 	}
 	return 2 * s.M
 }
+
+// Passes is Cycles in the unit of the CDNA manuals.
+func (p Product) Passes(chip *target.Chip) int { return p.Cycles(chip) / 4 }

@@ -34,8 +34,8 @@ type Shape struct {
 	families     Family
 }
 
-// shapes follows "Matrix Arithmetic Instructions" in the CDNA manuals, and "Wave Matrix Multiply
-// Accumulate" in the RDNA ones.
+// shapes has the dense products that LLVM has intrinsics for, without CDNA4's scaled ones. A test
+// holds each row against LLVM's code for it.
 var shapes = [...]Shape{
 	{"mfma.f32.32x32x1f32", F32, F32, F32, 32, 1, 2, cdna},
 	{"mfma.f32.16x16x1f32", F32, F32, F32, 16, 1, 4, cdna},

@@ -129,6 +129,9 @@ func (f Format) order(x uint64) int64 {
 // Ldexp returns x * 2**n.
 func (f Format) Ldexp(x uint64, n int) uint64 {
 	const beyondAnyRange = 1 << 12
+	if bias := Double.bias(); -bias < n && n <= bias { // the power is a double, and so one multiplication does
+		return f.result(f.Float(x)*math.Float64frombits(uint64(n+bias)<<Double.fractionBits()), x)
+	}
 	return f.result(math.Ldexp(f.Float(x), min(max(n, -beyondAnyRange), beyondAnyRange)), x)
 }
 

@@ -2,8 +2,7 @@ package softfloat
 
 import "math"
 
-// A Float8 is a format of eight bits. Its rules are in "BF8 and FP8 Formats and Conversions" of the
-// CDNA3 and CDNA4 ISA manuals.
+// A Float8 is a format of eight bits. CDNA3's are in "BF8 and FP8 Formats and Conversions" of its manual.
 type Float8 struct {
 	fractionBits, bias int
 	greatest           uint8 // finite number

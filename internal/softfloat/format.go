@@ -121,6 +121,9 @@ func (f Format) From(v float64) uint64 {
 	if f == Single && v == v {
 		return uint64(math.Float32bits(float32(v)))
 	}
+	if f == Double && v == v {
+		return math.Float64bits(v)
+	}
 	return f.Round(v, NearestEven)
 }
 

@@ -214,7 +214,7 @@ const (
 
 	Permutes   // a v_permlane
 	Dot        // a dot product
-	Multiplies // a matrix product: see Op.Matrix
+	Multiplies // a matrix product: see Op.Product
 
 	Transcendental
 	QuarterRate

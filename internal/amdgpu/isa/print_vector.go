@@ -1,6 +1,10 @@
 package isa
 
-import "github.com/simtc/simtc/internal/target"
+import (
+	"strings"
+
+	"github.com/simtc/simtc/internal/target"
+)
 
 func (p *printer) vector() {
 	mods := p.in.Mods
@@ -79,7 +83,7 @@ func (p *printer) selections() {
 func (p *printer) matrixControl(c MFMAControl) {
 	p.offset(" cbsz:", int32(c.BroadcastSize))
 	p.offset(" abid:", int32(c.BroadcastFrom))
-	if c.LanePattern != 0 && p.in.Op.Matrix().A == ElementF64 && p.chip.Set >= target.CDNA3 {
+	if c.LanePattern != 0 && strings.HasSuffix(p.in.Op.String(), "f64") && p.chip.Set >= target.CDNA3 {
 		p.bitList(" neg:[", Mods(c.LanePattern), 3)
 	} else {
 		p.offset(" blgp:", int32(c.LanePattern))

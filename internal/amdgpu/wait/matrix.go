@@ -2,6 +2,7 @@ package wait
 
 import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	shapes "github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -17,17 +18,17 @@ type matrixLatency struct {
 
 const mostMatrixStates = 20
 
-func latencyOf(chip *target.Chip, m *isa.Matrix) matrixLatency {
-	passes, chained := m.Passes(chip), 0
+func latencyOf(chip *target.Chip, product shapes.Product) matrixLatency {
+	m, passes, chained := product.Shape(), product.Passes(chip), 0
 	if passes == 2 && chip.Set >= target.CDNA3 {
 		chained = 2
 	}
 	switch {
-	case m.A == isa.ElementF64 && passes == 4:
+	case m.A == shapes.F64 && passes == 4:
 		return matrixLatency{4, 4, 6, 9}
-	case m.A == isa.ElementF64:
+	case m.A == shapes.F64:
 		return matrixLatency{0, passes + 1, passes + 3, 18}
-	case m.A == isa.ElementF32 && chip.Set >= target.CDNA3:
+	case m.A == shapes.F32 && chip.Set >= target.CDNA3:
 		return matrixLatency{chained, passes, passes + 2, passes + 2}
 	case chip.Set == target.CDNA4 && passes > 2:
 		return matrixLatency{chained, passes + 2, passes + 4, passes + 4}
@@ -39,7 +40,7 @@ func latencyOf(chip *target.Chip, m *isa.Matrix) matrixLatency {
 
 // matrixStates returns the wait states that the second instruction of a probe must keep from an mfma.
 func (p *probe) matrixStates(first *isa.Inst) int {
-	second, m, result := p.second, first.Op.Matrix(), first.Result(p.chip)
+	second, m, result := p.second, first.Op.Product(p.chip), first.Result(p.chip)
 	latency := latencyOf(p.chip, m)
 	switch format := second.Op.Info().Format; {
 	case format.IsSALU(): // a call or a return

@@ -35,18 +35,10 @@ func (w *wave) accessFlat(in *inst) error {
 	default:
 		high = w.vgpr(in.Src[0] + 1)
 	}
-	for lane := range active.Lanes {
-		register := uint64(low[lane]) | uint64(high[lane])<<32
-		address := base + register
-		if format == isa.SCRATCH {
-			address = exec.PrivateAperture + uint64(uint32(address))
-		}
-		if max(address, register) >= exec.SharedAperture {
-			if err := w.checkAperture(in, address, register); err != nil {
-				return laneError{err, lane}
-			}
-		}
-		w.addresses[lane] = address
+	if format == isa.SCRATCH {
+		w.offsetAddresses(exec.PrivateAperture, low, uint32(base))
+	} else if err := w.flatAddresses(in, base, low, high); err != nil {
+		return err
 	}
 	if err := w.move(in, active, in.transfer.size, in.Dst, in.data().First); err != nil {
 		return err
@@ -54,18 +46,53 @@ func (w *wave) accessFlat(in *inst) error {
 	return w.complete(in)
 }
 
+// offsetAddresses gives each lane an address in an aperture.
+func (w *wave) offsetAddresses(aperture uint64, registers *lanes, offset uint32) {
+	addresses := &w.addresses
+	for lane := range min(w.size, maxLanes) {
+		addresses[lane] = aperture + uint64(registers[lane]+offset)
+	}
+}
+
+func (w *wave) flatAddresses(in *inst, base uint64, low, high *lanes) error {
+	addresses, all := &w.addresses, uint64(0)
+	for lane := range min(w.size, maxLanes) {
+		register := wide(low, high, lane)
+		addresses[lane] = base + register
+		all |= register | addresses[lane]
+	}
+	if all < exec.SharedAperture {
+		return nil
+	}
+	for lane := range w.active().Lanes {
+		if address := addresses[lane]; max(address, address-base) >= exec.SharedAperture {
+			if err := w.checkAperture(in, address, address-base); err != nil {
+				return laneError{err, lane}
+			}
+		}
+	}
+	return nil
+}
+
 // checkScratchRegisters checks the parts of a scratch address that hardware does not simply add.
 func (w *wave) checkScratchRegisters(in *inst, offsets *lanes) error {
-	base := w.dword(in, in.Src[1])
-	for lane := range w.active().Lanes {
+	base, active := w.dword(in, in.Src[1]), w.active()
+	if in.Src[0] == isa.Off {
+		active &= -active
+	}
+	for lane := range active.Lanes {
 		switch offset := offsets[lane]; {
 		case int32(base|offset) < 0 && !w.rules.signedScratchBase:
-			return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", min(int32(base), int32(offset))), lane}
+			return negativeOffset(max(base, offset), lane)
 		case w.rules.scratchCarryLost && in.Src[1] != isa.Off && offset%4+(base+uint32(in.Imm))%4 >= 4:
 			return laneError{errors.New("this chip loses the carry out of the two low bits when it adds the registers of a scratch address"), lane}
 		}
 	}
-	return nil
+	return w.checkFlatScratch()
+}
+
+func negativeOffset(offset uint32, lane int) error {
+	return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", int32(offset)), lane}
 }
 
 // checkAperture checks an address that is not global. Hardware picks the aperture before it adds the offset.
@@ -80,7 +107,14 @@ func (w *wave) checkAperture(in *inst, address, register uint64) error {
 		return fmt.Errorf("the offset takes the address %#x into another aperture", register)
 	case aperture == exec.SharedAperture:
 		return w.checkM0(uint32(address))
-	case aperture != exec.PrivateAperture, w.chip.Has(target.ArchitectedScratch):
+	case aperture != exec.PrivateAperture:
+		return nil
+	}
+	return w.checkFlatScratch()
+}
+
+func (w *wave) checkFlatScratch() error {
+	if w.chip.Has(target.ArchitectedScratch) {
 		return nil
 	}
 	want := scratchBase + uint64(w.scratchOffset())
@@ -134,13 +168,15 @@ func (w *wave) accessShared(in *inst) error {
 		offsets = []uint32{offsets[0] & 0xff * t.stride, offsets[0] >> 8 * t.stride}
 	}
 	bases := *w.vgpr(in.Src[0]) // the first result may overwrite them
-	isPlain := in.Mods&isa.GDS == 0 && !w.rules.m0LimitsShared
+	checked := active
+	if in.Mods&isa.GDS == 0 && !w.rules.m0LimitsShared {
+		checked = 0
+	}
 	for i, offset := range offsets {
-		for lane := range active.Lanes {
+		w.offsetAddresses(exec.SharedAperture, &bases, offset)
+		for lane := range checked.Lanes {
 			var err error
-			if isPlain {
-				w.addresses[lane] = exec.SharedAperture + uint64(bases[lane]+offset)
-			} else if w.addresses[lane], err = w.sharedAddress(in, bases[lane], offset); err != nil {
+			if w.addresses[lane], err = w.sharedAddress(in, bases[lane], offset); err != nil {
 				return laneError{err, lane}
 			}
 		}

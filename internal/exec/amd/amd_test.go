@@ -43,7 +43,7 @@ func TestShortcutsAgreeWithTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	special := []uint32{0, 1, 31, 32, 1 << 31, 1<<32 - 1<<24, 0x7f800000, 0x00800000, 0x3f800001, 0xbf800000, 0x3f800800, 0x1a000000}
 	for op := isa.Op(1); op < isa.NumOps; op++ {
-		w := &wave{machine: machineFor(amdtest.Chip([]string{"gfx942", "gfx1100"}[op%2])), v: make([]lanes, 8), mode: 0xf0}
+		w := &wave{machine: machineFor(amdtest.Chip([]string{"gfx942", "gfx1100"}[op%2*isa.Op(bit(op.On(amdtest.Chip("gfx1100"))))])), v: make([]lanes, 8), mode: 0xf0}
 		info := op.Info()
 		in := &inst{Inst: isa.Inst{Op: op, Dst: isa.V0, Carry: isa.VCC, Src: [4]isa.Operand{isa.V0 + 2, isa.V0 + 4, isa.V0 + 6}}}
 		if info.Dst.Type == isa.Mask {
@@ -55,6 +55,17 @@ func TestShortcutsAgreeWithTheirDefinitions(t *testing.T) {
 		if op.Is(isa.FloatMods) {
 			in.Mods = isa.Mods(random.Uint32()) & (isa.Neg0 | isa.Abs1)
 		}
+		if info.Dst.Type == isa.PackedF32 {
+			in.Mods |= isa.OpSel0 | isa.OpSelHi1
+		}
+		if info.Format.IsShort() && info.Dst.Dwords == 1 && !info.Src[0].Type.IsFloat() && random.IntN(2) == 0 {
+			part := func() isa.Part { return isa.Part(random.IntN(7)) }
+			control := isa.SDWAControl{Src: [2]isa.Part{part(), part()}, Signed: [2]bool{true, false}}
+			if !info.Dst.Type.IsFloat() {
+				control.Dst, control.Unused = part(), isa.Unused(random.IntN(3))
+			}
+			in.Mods, in.Imm = isa.SDWA, control.Imm()
+		}
 		if !info.Format.IsVALU() || op.Is(isa.Multiplies|isa.Dot|isa.PicksByte) || w.compileVector(in) != nil || in.shortcut == nil {
 			continue
 		}
@@ -64,8 +75,12 @@ func TestShortcutsAgreeWithTheirDefinitions(t *testing.T) {
 				if random.IntN(3) == 0 {
 					x = special[random.IntN(len(special))] &^ (uint32(round%2) << 30)
 				}
+				if round%5 == 0 { // numbers near 1, and small exponents for v_ldexp
+					x = []uint32{x&0x9fffffff + 0x30000000, x % 64}[bit(op == isa.VLdexpF64 && i/maxLanes == 4)]
+				}
 				w.v[i/maxLanes][i%maxLanes] = x
 			}
+			w.setMask(isa.VCC, exec.Mask(round%2))
 			w.setMask(isa.S0, exec.Mask(random.Uint64()))
 			w.setMask(isa.Exec, exec.Mask(random.Uint64()|-bit(round%3 == 0)))
 			plain := &wave{machine: w.machine, v: slices.Clone(w.v), s: w.s, mode: w.mode}

@@ -7,7 +7,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 )
 
-// workGroupBarrier is the number of the only barrier that kernels have on gfx12 ("RDNA4" ISA, 5.6).
+// workGroupBarrier is the number of the only barrier that kernels have on gfx12.
 const workGroupBarrier = -1
 
 var errOtherBarrier = errors.New("the emulator has only the work-group's barrier, -1")

@@ -33,7 +33,7 @@ func (m *machine) hasFormat(r resource) bool {
 	return r.flags&dataFormatFlags != 0 || m.chip.Generation >= target.GFX10 && bitField(r.flags, 12, 3) != 0
 }
 
-// isOutside checks the end of an access against the range. From gfx10 OOB_SELECT says how ("RDNA 2" ISA, 8.1.5).
+// isOutside checks the end of an access against the range. From gfx10 OOB_SELECT says how.
 func (m *machine) isOutside(in *inst, r resource, index, end uint64) bool {
 	const byIndexAndOffset, byIndex, unlessEmpty, byOffset = 0, 1, 2, 3
 	rule := choose(r.stride == 0 || in.Mods&isa.IdxEn == 0, byOffset, byIndex)
@@ -80,12 +80,14 @@ func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
 		return errors.New("a swizzled access cannot be wider than the buffer's elements of 4 bytes")
 	}
 	active, offsets := w.active(), w.vectorOrZero(in.Src[0])
-	for lane := range active.Lanes {
-		if w.rules.privateBaseChecked && int32(offsets[lane]) < 0 {
-			return laneError{fmt.Errorf("this chip cannot use the negative private offset %d", int32(offsets[lane])), lane}
+	if w.rules.privateBaseChecked {
+		for lane := range active.Lanes {
+			if int32(offsets[lane]) < 0 {
+				return negativeOffset(offsets[lane], lane)
+			}
 		}
-		w.addresses[lane] = exec.PrivateAperture + uint64(uint32(frame/int64(w.size))+offsets[lane]+uint32(in.Imm))
 	}
+	w.offsetAddresses(exec.PrivateAperture, offsets, uint32(frame/int64(w.size))+uint32(in.Imm))
 	return w.move(in, active, in.transfer.size, in.Dst, in.data().First)
 }
 

@@ -12,26 +12,28 @@ type behaviour struct {
 	sharedGranule         int
 	rates
 
-	apertureRegisters   bool
-	absoluteFlatScratch bool // flat_scratch holds an address, and not an offset and a size
-	m0LimitsShared      bool
-	sharedBaseChecked   bool // an LDS address must be in bounds before the offset is added
-	privateBaseChecked  bool // the register of a private buffer access must not be negative
-	signedScratchBase   bool // those of a scratch instruction may be
-	scratchCarryLost    bool // the two registers of a scratch instruction must not carry out of their two low bits
-	unalignedGlobal     bool // global accesses need no alignment
-	unalignedSegments   bool // nor do shared and private ones
-	storesHoldData      bool // a store reads its data registers late, under expcnt
-	loadsWidenTriples   bool // there is no load of three dwords, so compilers load four
-	loadsCorruptVCCZ    bool // a scalar load that returns may overwrite vccz
-	loadsWriteUnordered bool // vector loads count down in order, but may write their registers in any
-	flatCountsInOrder   bool // a flat access keeps its place in both counters
-	barrierAllowsWrites bool // compilers leave it to a fence to wait before a barrier
-	atomicAddsFlush     bool // global memory takes denormal singles for zero
-	minMaxKeepDenormals bool // whatever the mode says
-	madKeepsHighHalf    bool // v_mac_f16, v_madak_f16 and v_madmk_f16 do not clear it
-	keepsOtherHalf      bool // no 16-bit result does
-	hasNoIEEEMode       bool // clamping turns a NaN into zero, and min and max pass over a signaling one
+	apertureRegisters    bool
+	absoluteFlatScratch  bool // flat_scratch holds an address, and not an offset and a size
+	m0LimitsShared       bool
+	sharedBaseChecked    bool // an LDS address must be in bounds before the offset is added
+	privateBaseChecked   bool // the register of a private buffer access must not be negative
+	signedScratchBase    bool // those of a scratch instruction may be
+	scratchCarryLost     bool // the two registers of a scratch instruction must not carry out of their two low bits
+	unalignedGlobal      bool // global accesses need no alignment
+	unalignedSegments    bool // nor do shared and private ones
+	storesHoldData       bool // a store reads its data registers late, under expcnt
+	loadsWidenTriples    bool // there is no load of three dwords, so compilers load four
+	loadsCorruptVCCZ     bool // a scalar load that returns may overwrite vccz
+	loadsWriteUnordered  bool // vector loads count down in order, but may write their registers in any
+	flatCountsInOrder    bool // a flat access keeps its place in both counters
+	barrierAllowsWrites  bool // compilers leave it to a fence to wait before a barrier
+	atomicAddsFlush      bool // global memory takes denormal singles for zero
+	minMaxKeepDenormals  bool // whatever the mode says
+	madKeepsHighHalf     bool // v_mac_f16, v_madak_f16 and v_madmk_f16 do not clear it
+	keepsOtherHalf       bool // no 16-bit result does
+	wideMadForwardsEarly bool // see checkErrata
+	wideShiftReadsPair   bool // likewise
+	hasNoIEEEMode        bool // clamping turns a NaN into zero, and min and max pass over a signaling one
 }
 
 func behaviourOf(chip *target.Chip) *behaviour {
@@ -39,26 +41,28 @@ func behaviourOf(chip *target.Chip) *behaviour {
 	b := &behaviour{
 		sgprFile: 800, sgprGranule: 16, flatScratchSGPRs: 6, sharedGranule: 512, rates: ratesOf(chip),
 
-		apertureRegisters:   set >= target.Vega,
-		absoluteFlatScratch: set >= target.Vega,
-		m0LimitsShared:      set < target.Vega,
-		sharedBaseChecked:   set == target.GCN1,
-		privateBaseChecked:  set < target.Vega,
-		signedScratchBase:   set >= target.RDNA4,
-		scratchCarryLost:    set == target.RDNA3,
-		unalignedGlobal:     set > target.GCN1,
-		unalignedSegments:   set >= target.Vega,
-		storesHoldData:      set == target.GCN1,
-		loadsWidenTriples:   set == target.GCN1,
-		loadsCorruptVCCZ:    set <= target.GCN2,
-		loadsWriteUnordered: set >= target.RDNA4,
-		flatCountsInOrder:   set >= target.RDNA2,
-		barrierAllowsWrites: set > target.Vega,
-		atomicAddsFlush:     set == target.CDNA2,
-		minMaxKeepDenormals: set < target.Vega,
-		madKeepsHighHalf:    set >= target.Vega,
-		keepsOtherHalf:      set >= target.RDNA2,
-		hasNoIEEEMode:       set >= target.RDNA4,
+		apertureRegisters:    set >= target.Vega,
+		absoluteFlatScratch:  set >= target.Vega,
+		m0LimitsShared:       set < target.Vega,
+		sharedBaseChecked:    set == target.GCN1,
+		privateBaseChecked:   set < target.Vega,
+		signedScratchBase:    set >= target.RDNA4,
+		scratchCarryLost:     set == target.RDNA3,
+		unalignedGlobal:      set > target.GCN1,
+		unalignedSegments:    set >= target.Vega,
+		storesHoldData:       set == target.GCN1,
+		loadsWidenTriples:    set == target.GCN1,
+		loadsCorruptVCCZ:     set <= target.GCN2,
+		loadsWriteUnordered:  set >= target.RDNA4,
+		flatCountsInOrder:    set >= target.RDNA2,
+		barrierAllowsWrites:  set > target.Vega,
+		atomicAddsFlush:      set == target.CDNA2,
+		minMaxKeepDenormals:  set < target.Vega,
+		madKeepsHighHalf:     set >= target.Vega,
+		keepsOtherHalf:       set >= target.RDNA2,
+		wideMadForwardsEarly: chip.Has(target.TransUseHazard), // the same chips
+		wideShiftReadsPair:   set == target.CDNA2,
+		hasNoIEEEMode:        set >= target.RDNA4,
 	}
 	switch {
 	case set == target.GCN1:

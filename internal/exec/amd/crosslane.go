@@ -59,7 +59,7 @@ func (w *wave) swapWaveHalves(in *inst) error {
 	return nil
 }
 
-// swapRows exchanges the odd rows of the first operand with the even rows of the second ("CDNA4" ISA, 12.8).
+// swapRows exchanges the odd rows of the first operand with the even rows of the second.
 func (w *wave) swapRows(in *inst, row int) error {
 	first, second := w.vgpr(in.Dst), w.vgpr(in.Src[0])
 	oldFirst, oldSecond := *first, *second

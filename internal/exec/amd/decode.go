@@ -103,6 +103,9 @@ func (m *machine) compile(in *inst) error {
 			in.sources[i] = in.Source(m.chip, i)
 		}
 	}
+	if err := m.checkErrata(in); err != nil {
+		return err
+	}
 	if in.Op.Is(isa.Multiplies) {
 		in.product = in.Op.Product(m.chip)
 	}

@@ -146,6 +146,9 @@ func (t *alu) convert(v float64) uint64 {
 	case 'u':
 		return softfloat.Double.ToUint(math.Float64bits(v), int(t.result.bits))
 	}
+	if t.rounding == softfloat.NearestEven {
+		return formatOf(t.result.bits).From(v)
+	}
 	return formatOf(t.result.bits).Round(v, t.rounding)
 }
 

@@ -9,8 +9,8 @@ import (
 )
 
 // RDNA3 in wave64 and RDNA4 forward some results wrongly, until an s_waitcnt_depctr (s_wait_alu) has
-// waited for them. README-ISA.md of Mesa's ACO names these VALUMaskWriteHazard, VALUPartialForwardingHazard
-// and VALUReadSGPRHazard.
+// waited for them. README-ISA.md of Mesa's ACO has RDNA3's rules, as VALUMaskWriteHazard and
+// VALUPartialForwardingHazard. RDNA4's are what LLVM's code keeps to.
 
 // An sgprSet has a bit for each scalar register below m0.
 type sgprSet [2]uint64

@@ -8,8 +8,9 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-// matrixHazards follows "Dependency Resolution: Required Independent Instructions" in the CDNA manuals, and
-// "Requirements for WMMA data hazards" in the RDNA ones.
+// matrixHazards follows "Dependency Resolution: Required Independent Instructions" in the CDNA3 manual, and
+// "Requirements for WMMA data hazards" in RDNA4's. Where CDNA2 and CDNA4 differ, the figures are the distances
+// that LLVM's code keeps.
 var matrixHazards = [...]hazard{
 	{vectorWrite, 2, target.CDNA2, target.CDNA4, "an mfma reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.product != 0) }, nil},
 	{vectorWritesSGPR, 4, target.CDNA2, target.CDNA4, "an mfma runs", func(in *inst) []isa.Range { return when(in.product != 0, execMask) }, nil},
@@ -53,7 +54,7 @@ func (m *machine) describeMFMA(in *inst) (kind mfmaKind, passes uint64) {
 	case input == matrix.F32 && m.chip.Set > target.CDNA2:
 		kind = singleMFMA
 	}
-	return kind, m.matrixCycles(in) / 4
+	return kind, uint64(in.product.Passes(m.chip))
 }
 
 // untilResult returns the wait states until the result of an mfma is in its registers.

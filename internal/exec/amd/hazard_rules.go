@@ -1,6 +1,7 @@
 package amd
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -45,9 +46,9 @@ var events = [numEvents]struct {
 	settingWrite: {"s_setreg writes", false, settingsWritten},
 }
 
-// hazards follows "Required Software-inserted Wait States" in the Vega and CDNA manuals. They have no word
-// of older chips: for those the rules are what LLVM's code keeps to. RDNA's come from README-ISA.md of Mesa's
-// ACO; forwarding.go has those that are not a distance between two instructions.
+// hazards follows "Required Software-inserted Wait States" in the Vega and CDNA4 manuals, and for RDNA
+// README-ISA.md of Mesa's ACO. Which of the other chips have each rule is what LLVM's code keeps to.
+// forwarding.go has those that are not a distance between two instructions.
 var hazards = [...]hazard{
 	{settingWrite, 2, target.GCN1, target.CDNA4, "s_getreg reads it", func(in *inst) []isa.Range { return when(in.Op == isa.SGetregB32, setting(in)) }, nil},
 	{settingWrite, 1, target.GCN1, target.GCN2, "s_setreg writes it", settingsWritten, nil},
@@ -93,6 +94,24 @@ var hazards = [...]hazard{
 
 	{vectorWritesSGPR, 1, target.RDNA3, target.RDNA4, "v_permlane runs", func(in *inst) []isa.Range { return when(in.Op.Is(isa.Permutes), execMask) }, nil},
 	{transcendentalWrite, 6, target.RDNA3, target.RDNA3, "a vector instruction reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.isVALU()) }, unlessPushedOut},
+}
+
+// checkErrata refuses registers that a chip gets wrong within one instruction. No manual has these rules,
+// but LLVM's code keeps to them.
+func (m *machine) checkErrata(in *inst) error {
+	switch in.Op {
+	case isa.VMadU64U32, isa.VMadI64I32:
+		sources := in.sources
+		sources[2].Count /= 2 // compilers leave the high half of the addend undefined where that of the result is unused
+		if m.rules.wideMadForwardsEarly && slices.ContainsFunc(sources[:], in.result().Overlaps) {
+			return errors.New("hazard: on this chip the result must not overlap a source")
+		}
+	case isa.VLshlrevB64, isa.VLshrrevB64, isa.VAshrrevI64:
+		if m.rules.wideShiftReadsPair && in.Src[0].IsVGPR() && int(in.Src[0]-isa.V0) == m.descriptor.vgprs+m.descriptor.agprs-1 {
+			return errors.New("hazard: on this chip the amount must not be in the wave's last register")
+		}
+	}
+	return nil
 }
 
 // unlessPushedOut ends the hazard of a transcendental result early, once two more such instructions have run.

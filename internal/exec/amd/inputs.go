@@ -72,7 +72,7 @@ func (w *wave) setGroupIDs() {
 	if d.hasPrivate && !w.chip.Has(target.ArchitectedScratch) {
 		w.s[next] = w.scratchOffset()
 	}
-	if w.chip.Has(target.ArchitectedIDs) { // "RDNA4" ISA, 3.5.3
+	if w.chip.Has(target.ArchitectedIDs) {
 		if d.groupInputs&1 != 0 {
 			w.s[isa.TTMP0+9] = w.group[0]
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,25 @@ func TestMatrixProducts(t *testing.T) {
 				matrixtest.Check(t, chip, mustLoad(t, compileWithLLVM(t, chip, source, "-filetype=obj")).Run)
 			})
 		}
+	}
+}
+
+// TestMatrixWaitsAreTight takes one wait state from what LLVM leaves before the result of an mfma is used.
+func TestMatrixWaitsAreTight(t *testing.T) {
+	for _, name := range []string{"gfx90a", "gfx942", "gfx950"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			chip := amdtest.Chip(name)
+			shortened := regexp.MustCompile(`s_nop ([1-9]\d*)`).ReplaceAll(compileWithLLVM(t, chip, matrixtest.Module(chip)), []byte("s_nop $1-1"))
+			object := mustLoad(t, amdtest.Assemble(t, chip, shortened, "-filetype=obj"))
+			for _, k := range object.kernels {
+				launch := exec.Launch{Kernel: k.Name, Grid: exec.Dim{1, 1, 1}, Block: exec.Dim{64, 1, 1}, Args: randomLaunch().Args}
+				launch.Args = append(slices.Repeat(launch.Args, 3), exec.Arg{Data: []byte{2, 0, 0, 0}})
+				if _, err := object.Run(t.Context(), launch); err == nil || !strings.Contains(err.Error(), "after a matrix product") {
+					t.Errorf("%s: got %v", k.Name, err)
+				}
+			}
+		})
 	}
 }
 

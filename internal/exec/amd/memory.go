@@ -1,7 +1,6 @@
 package amd
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // A vector memory instruction first gives each lane a generic address (address.go). The rest is the
-// same for all of them, and is here: find the segment, check the bounds, and move the data.
+// same for all of them, and is in move.go: find the segment, check the bounds, and move the data.
 
 // A transfer is what a memory instruction moves in each lane.
 type transfer struct {
@@ -84,125 +83,6 @@ func (m *machine) compileMemory(in *inst) error {
 		return errNoSemantics
 	}
 	return nil
-}
-
-// move transfers size bytes in each active lane, between the machine's addresses and registers.
-func (w *wave) move(in *inst, active exec.Mask, size uint64, result, data isa.Operand) error {
-	for active != 0 {
-		first := active.First()
-		s, err := w.segmentAt(in, w.addresses[first], size)
-		if err != nil {
-			if !w.loadTriple(in, first, result) {
-				return laneError{err, first}
-			}
-			active &= active - 1
-			continue
-		}
-		inside := active
-		for lane := range active.Lanes {
-			if address := w.addresses[lane]; address-s.base > s.size-size || address&(s.alignment-1) != 0 {
-				inside &^= 1 << lane
-			}
-		}
-		active &^= inside
-		if err := w.checkVisibility(in, &s, inside, size); err != nil {
-			return err
-		}
-		if w.touch(in, &s, inside, size); w.probe != nil {
-			w.showAccess(in, inside, size)
-		}
-		switch {
-		case in.Op.Is(isa.Load):
-			w.load(in.transfer, &s, inside, size, result)
-		case in.Op.Is(isa.Store):
-			w.store(in.transfer, &s, inside, size, data)
-		default:
-			for lane := range inside.Lanes {
-				w.update(in, s.at(lane, w.addresses[lane])[:size], result, data, lane)
-			}
-		}
-	}
-	return nil
-}
-
-// touch tells the counters and the scalar cache of an access.
-func (w *wave) touch(in *inst, s *segment, inside exec.Mask, size uint64) {
-	switch {
-	case s.base == exec.PrivateAperture:
-		for lane := range inside.Lanes {
-			offset := w.addresses[lane] - s.base
-			for dword := offset / 4; 4*dword < offset+size; dword++ {
-				w.footprint.AddGlobal(s.base+4*(dword*uint64(w.size)+uint64(lane)), 4)
-			}
-		}
-	case s.base >= exec.SharedAperture:
-		var previous uint64
-		for lane := range inside.Lanes {
-			if address := w.addresses[lane]; address != previous {
-				w.footprint.AddShared(address-s.base, size)
-				previous = address
-			}
-		}
-	default:
-		for lane := range inside.Lanes {
-			w.footprint.AddGlobal(w.addresses[lane], size)
-			if in.transfer.access != exec.Read {
-				w.scalarCache.beforeWrite(&w.memory, w.addresses[lane], size)
-			}
-		}
-	}
-}
-
-func (w *wave) load(t *transfer, s *segment, inside exec.Mask, size uint64, to isa.Operand) {
-	if size < 4 {
-		for lane := range inside.Lanes {
-			t.setPart(&w.vgpr(to)[lane], getUint(s.at(lane, w.addresses[lane])[:size]))
-		}
-	}
-	for dword := range size / 4 {
-		register := w.vgpr(to + isa.Operand(dword))
-		for lane := range inside.Lanes {
-			register[lane] = binary.LittleEndian.Uint32(s.at(lane, w.addresses[lane]+4*dword))
-		}
-	}
-}
-
-// setPart puts up to a dword from memory in a register.
-func (t *transfer) setPart(register *uint32, loaded uint64) {
-	if value := uint32(t.value.of(loaded)); t.place.bits != 0 {
-		*register *= uint32(bit(!t.clearsRest))
-		setBits(register, uint32(t.place.offset), 16, value)
-	} else {
-		*register = value
-	}
-}
-
-// store goes lane by lane, so that where lanes collide one of them wins whole.
-func (w *wave) store(t *transfer, s *segment, inside exec.Mask, size uint64, from isa.Operand) {
-	registers := w.v[from-isa.V0:][:(size+3)/4]
-	for lane := range inside.Lanes {
-		bytes := s.at(lane, w.addresses[lane])[:size]
-		if size < 4 {
-			putUint(bytes, t.value.of(uint64(registers[0][lane])))
-			continue
-		}
-		for i := range registers {
-			binary.LittleEndian.PutUint32(bytes[4*i:], registers[i][lane])
-		}
-	}
-}
-
-// loadTriple lets a load of four dwords overrun its buffer by the last, on a chip that cannot load three.
-// The alignment keeps that dword on the page of the third.
-func (w *wave) loadTriple(in *inst, lane int, result isa.Operand) bool {
-	address := w.addresses[lane]
-	bytes := w.memory.Bytes(address, 12, exec.Read)
-	if !w.rules.loadsWidenTriples || !in.Op.Is(isa.Load) || in.transfer.size != 16 || address%8 != 0 || bytes == nil {
-		return false
-	}
-	w.load(in.transfer, &segment{base: address, data: bytes}, 1<<lane, 12, result)
-	w.vgpr(result + 3)[lane] = exec.Garbage(uint32(lane))
-	return true
 }
 
 // complete issues an instruction whose data has been moved, on the counters of the memory that it reached.

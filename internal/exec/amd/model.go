@@ -5,7 +5,6 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/exec"
-	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -35,7 +34,7 @@ type rates struct {
 	computeUnits       uint64 // each has LDS banks and a path to memory
 }
 
-// ratesOf follows AMD's white papers on GCN, CDNA 2 and RDNA, and the peak rates of its data sheets.
+// ratesOf gives round figures for each architecture, which are not calibrated against a card.
 func ratesOf(chip *target.Chip) rates {
 	switch {
 	case chip.Set <= target.Vega:
@@ -80,7 +79,7 @@ func (m *machine) price(in *inst) {
 	case format.IsSALU():
 		in.unit, in.counter = scalarUnit, &s.ScalarALU
 	case format == isa.WMMA:
-		in.unit, in.counter, in.cycles = vectorUnit, &s.VectorALU, m.matrixCycles(in)
+		in.unit, in.counter, in.cycles = vectorUnit, &s.VectorALU, uint64(in.product.Cycles(m.chip))
 	case format.IsVALU():
 		in.unit, in.counter, in.cycles = vectorUnit, &s.VectorALU, m.rules.vectorIssue*m.slowdown(in.Op)
 	case format == isa.SMEM:
@@ -94,12 +93,8 @@ func (m *machine) price(in *inst) {
 	case isa.SNop:
 		in.cycles *= uint64(in.Imm&15 + 1)
 	case isa.SDelayAlu:
-		in.cycles = 0 // it issues with the instruction before it ("RDNA3" ISA, 5.7)
+		in.cycles = 0 // it issues with the instruction before it
 	}
-}
-
-func (m *machine) matrixCycles(in *inst) uint64 {
-	return uint64(in.product.Cycles(matrix.FamilyOf(m.chip)))
 }
 
 // slowdown returns how many times as long as an addition a vector instruction takes.
@@ -131,7 +126,7 @@ func (w *wave) awaitOperands(in *inst) {
 
 // occupyMatrixUnit starts an mfma, which runs beside the vector ALU, once the wave's last one has ended.
 func (w *wave) occupyMatrixUnit(in *inst) {
-	cycles := w.matrixCycles(in)
+	cycles := uint64(in.product.Cycles(w.chip))
 	w.time = max(w.time, w.matrixFreeAt)
 	w.matrixFreeAt = w.time + cycles
 	w.model.matrixBusy += cycles

@@ -56,6 +56,7 @@ type machine struct {
 	operands  [3]values
 	results   [2]values
 	addresses values
+	gathered  gathered
 	batch     batch
 	footprint exec.Footprint
 }
@@ -86,7 +87,7 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 	}
 	m := &machine{
 		object: o, launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
-		writes: writeLog{pages: map[uint64]*stampPage{}},
+		writes: writeLog{pages: map[uint64]*stampPage{}}, scalarCache: scalarCache{regions: map[*exec.Region][]uint32{}},
 	}
 	if m.image, err = o.instantiate(&m.memory); err != nil {
 		return nil, err

@@ -13,15 +13,16 @@ const lineBytes = 64
 // not coherent with them (AMDGPUUsage, "Memory Model GFX6-GFX9"), so a scalar load sees memory as it was
 // when the work-group started.
 type scalarCache struct {
-	lines  map[uint64]int // by address, an offset in stale
-	stale  []byte
-	latest uint64 // a line that is known to be there
+	regions map[*exec.Region][]uint32 // for each line, one more than its place in stale, or zero
+	stale   []byte
+	kept    []*uint32 // the entries that are not zero
 }
 
 func (c *scalarCache) invalidate() {
-	if len(c.lines) > 0 || c.lines == nil {
-		*c = scalarCache{lines: map[uint64]int{}, stale: c.stale[:0]}
+	for _, entry := range c.kept {
+		*entry = 0
 	}
+	c.stale, c.kept = c.stale[:0], c.kept[:0]
 }
 
 func (w *wave) invalidateScalarCache(*inst) error {
@@ -29,16 +30,20 @@ func (w *wave) invalidateScalarCache(*inst) error {
 	return nil
 }
 
-func (c *scalarCache) beforeWrite(m *exec.Memory, address, size uint64) {
-	for line := address &^ (lineBytes - 1); line < address+size; line += lineBytes {
-		if line == c.latest {
-			continue
+// beforeWrite keeps the lines that hold size bytes from each of the addresses in a region.
+func (c *scalarCache) beforeWrite(r *exec.Region, addresses []uint64, size uint64) {
+	lines := c.regions[r]
+	if lines == nil {
+		lines = make([]uint32, len(r.Data)/lineBytes+1)
+		c.regions[r] = lines
+	}
+	for _, address := range addresses {
+		for n := (address - r.Base) / lineBytes; n*lineBytes < address-r.Base+size; n++ {
+			if lines[n] == 0 {
+				c.stale, c.kept = appendLine(c.stale, r, r.Base+n*lineBytes), append(c.kept, &lines[n])
+				lines[n] = uint32(len(c.kept))
+			}
 		}
-		if _, ok := c.lines[line]; !ok {
-			c.lines[line] = len(c.stale)
-			c.stale = appendLine(c.stale, m.Near(line), line)
-		}
-		c.latest = line
 	}
 }
 
@@ -54,13 +59,14 @@ func appendLine(to []byte, r *exec.Region, line uint64) []byte {
 
 // read appends the line at an address as a scalar load sees it, or returns nil if it is not in a region.
 func (c *scalarCache) read(to []byte, m *exec.Memory, line uint64) []byte {
-	if at, ok := c.lines[line]; ok {
-		return append(to, c.stale[at:at+lineBytes]...)
-	}
 	if m.Bytes(line, 1, exec.Read) == nil {
 		return nil
 	}
-	return appendLine(to, m.Near(line), line)
+	r := m.Near(line)
+	if lines := c.regions[r]; lines != nil && lines[(line-r.Base)/lineBytes] != 0 {
+		return append(to, c.stale[uint64(lines[(line-r.Base)/lineBytes]-1)*lineBytes:][:lineBytes]...)
+	}
+	return appendLine(to, r, line)
 }
 
 // loadScalars runs a scalar load ("Vega" ISA, 7.2). Compilers widen these where that cannot fault, so

@@ -20,7 +20,7 @@ type segment struct {
 }
 
 // at returns a lane's memory from an address on.
-func (s *segment) at(lane int, address uint64) []byte {
+func (s *segment) at(lane uint8, address uint64) []byte {
 	return s.data[uint64(lane)*s.laneStride+address-s.base:]
 }
 

@@ -10,7 +10,7 @@ import (
 
 // A shortcut runs one of the commonest instructions on whole registers, several times as fast as its
 // laneFunc, which remains its definition: a test holds the two together. Shortcuts know nothing of
-// modes or NaNs, nor of modifiers other than abs and neg.
+// modes or NaNs, nor of clamping, scaling and DPP.
 type shortcut func(x *batch, d, a, b, c *lanes)
 
 // A batch is what a shortcut needs besides the low registers of its operands.
@@ -19,6 +19,7 @@ type batch struct {
 	predicate uint64
 	mask      exec.Mask // a condition or a carry, on the way in and on the way out
 	high      [3]*lanes // of the sources
+	declined  exec.Mask // the lanes whose numbers the shortcut leaves to the laneFunc
 
 	result [2]lanes
 	spare  [3][2]lanes
@@ -67,16 +68,15 @@ func wide(low, high *lanes, i int) uint64    { return uint64(low[i]) | uint64(hi
 func double(low, high *lanes, i int) float64 { return math.Float64frombits(wide(low, high, i)) }
 
 func shortcutFor(in *inst) shortcut {
-	const allowed = (isa.Neg0 | isa.Abs0 | isa.OpSelHi0) * 7 // v_accvgpr_read and _write are encoded with the last
 	op := &in.operations[0]
 	switch {
-	case in.Mods&^allowed != 0 || len(in.operations) > 1:
+	case in.Mods&(isa.Clamp|isa.Div2|isa.DPP|isa.DPP8) != 0:
 		return nil
 	case op.bits == 32 && op.predicate != 0 && op.Format != 0:
 		return compareSingles
-	case op.bits == 32 && op.predicate != 0 && op.signed:
+	case op.bits <= 32 && op.predicate != 0 && op.signed:
 		return compareSigned
-	case op.bits == 32 && op.predicate != 0:
+	case op.bits <= 32 && op.predicate != 0 && op.Format == 0:
 		return compareUnsigned
 	case int(in.Op) < len(shortcuts):
 		return shortcuts[in.Op]
@@ -90,7 +90,36 @@ func (w *wave) runShortcut(in *inst) error {
 	if active.Count() < fewLanes || !w.hasPlainMode(op.Format) || !w.hasPlainMode(op.resultFormat) {
 		return w.runVector(in)
 	}
-	x.size, x.predicate, x.mask = w.size, op.predicate, 0
+	x.size, x.predicate, x.mask, x.declined = w.size, op.predicate, 0, 0
+	if info.Traits&isa.ReadsVCC != 0 {
+		x.mask = w.mask(isa.VCC) & active
+	}
+	for half := range in.operations {
+		w.applyShortcut(in, &in.operations[half], &x.result[half])
+	}
+	if declined := x.declined & active; declined != 0 {
+		x.mask = x.mask&^declined | w.runLanes(in, declined)
+	}
+	if info.Dst.Type == isa.Mask {
+		w.writeCondition(in, x.mask&active)
+		return nil
+	}
+	if op.place.bits != 0 {
+		r, old, extend, keep := &x.result[0], w.vgpr(in.Dst), extractorOf(field{bits: op.place.bits, signed: op.place.signed}), op.keep
+		offset := op.place.offset % 32
+		x.each(r, func(i int) uint32 { return extend.of(r[i])<<offset | old[i]&keep })
+	}
+	for dword := range isa.Operand(info.Dst.Dwords) {
+		merge(w.vgpr(in.Dst+dword), &x.result[dword], active&^x.declined, w.size)
+	}
+	if info.Carry.Dwords != 0 {
+		w.setMask(in.Carry, x.mask&active)
+	}
+	return nil
+}
+
+func (w *wave) applyShortcut(in *inst, op *operation, result *lanes) {
+	x := &w.batch
 	var args [3]*lanes
 	for i := range op.sources {
 		if s := &op.sources[i]; s.slot.Type == isa.Mask {
@@ -99,21 +128,12 @@ func (w *wave) runShortcut(in *inst) error {
 			x.high[i] = w.wholeRegister(s, i, 1)
 		}
 	}
-	in.shortcut(x, &x.result[0], args[0], args[1], args[2])
-	if op.resultFormat != 0 && x.mayHaveNaN(op.resultFormat, active) {
-		return w.runVector(in)
+	switch in.shortcut(x, result, args[0], args[1], args[2]); op.resultFormat {
+	case softfloat.Single:
+		x.declined |= x.whereBeyond(result, uint32(softfloat.Single.Inf()))
+	case softfloat.Double: // the top dword does not tell a NaN from infinity
+		x.declined |= x.whereBeyond(&x.result[1], uint32(softfloat.Double.Inf()>>32)-1)
 	}
-	if info.Dst.Type == isa.Mask {
-		w.writeCondition(in, x.mask&active)
-		return nil
-	}
-	for dword := range isa.Operand(info.Dst.Dwords) {
-		merge(w.vgpr(in.Dst+dword), &x.result[dword], active, w.size)
-	}
-	if info.Carry.Dwords != 0 {
-		w.setMask(in.Carry, x.mask&active)
-	}
-	return nil
 }
 
 // hasPlainMode reports whether a format is rounded to the nearest and keeps its denormals.
@@ -121,21 +141,43 @@ func (w *wave) hasPlainMode(f softfloat.Format) bool {
 	return f == 0 || w.floatMode(roundingField, f) == 0 && w.floatMode(denormalField, f) == keepInputs|keepResults
 }
 
-// wholeRegister returns a dword of source i for all lanes, with its sign modified.
+// wholeRegister returns a dword of source i for all lanes, with its part selected and its sign modified.
 func (w *wave) wholeRegister(s *source, i int, dword isa.Operand) *lanes {
 	spare := &w.batch.spare[i][dword]
-	cleared, flipped := uint32(s.clear>>(32*dword)), uint32(s.flip>>(32*dword))
 	if !s.isVector() {
-		fill(spare, uint32(w.scalar(s)>>(32*dword))&^cleared^flipped, w.size)
+		value := [1]uint64{w.scalar(s)}
+		s.modify(value[:], false)
+		fill(spare, uint32(value[0]>>(32*dword)), w.size)
 		return spare
 	}
 	r := w.vgpr(s.operand + dword)
-	if cleared|flipped == 0 {
-		return r
+	if part := s.part; part.bits != 0 || s.extend.bits%32 != 0 {
+		if part.bits == 0 || s.extend.bits <= part.bits {
+			part.bits, part.signed = s.extend.bits, s.extend.signed
+		}
+		from, e := r, extractorOf(part)
+		if part.signed && !s.extend.signed && s.extend.bits < 32 {
+			e.mask = uint32(lowBits(uint64(s.extend.bits)))
+		}
+		w.batch.each(spare, func(i int) uint32 { return e.of(from[i]) })
+		r = spare
 	}
-	w.batch.each(spare, func(i int) uint32 { return r[i]&^cleared ^ flipped })
-	return spare
+	if cleared, flipped := uint32(s.clear>>(32*dword)), uint32(s.flip>>(32*dword)); cleared|flipped != 0 {
+		from := r
+		w.batch.each(spare, func(i int) uint32 { return from[i]&^cleared ^ flipped })
+		r = spare
+	}
+	return r
 }
+
+// An extractor is a field of a dword, in a form that needs no branch.
+type extractor struct{ left, right, mask uint32 }
+
+func extractorOf(f field) extractor {
+	return extractor{uint32(32 - f.offset - f.bits), uint32(32 - f.bits), uint32(lowBits(choose(f.signed, 32, uint64(f.bits))))}
+}
+
+func (e extractor) of(x uint32) uint32 { return uint32(int32(x<<(e.left%32))>>(e.right%32)) & e.mask }
 
 func fill(d *lanes, x uint32, size int) {
 	eight := [8]uint32{x, x, x, x, x, x, x, x}
@@ -155,16 +197,15 @@ func merge(to, from *lanes, active exec.Mask, size int) {
 	}
 }
 
-// mayHaveNaN looks only at the top dword of each result, so an infinite double counts too.
-func (x *batch) mayHaveNaN(f softfloat.Format, active exec.Mask) bool {
-	top, limit := &x.result[0], uint32(softfloat.Single.Inf())
-	if f == softfloat.Double {
-		top, limit = &x.result[1], uint32(softfloat.Double.Inf()>>32)-1
-	}
+// whereBeyond returns the lanes that exceed a limit, whatever their top bit. Mostly there are none.
+func (x *batch) whereBeyond(top *lanes, limit uint32) exec.Mask {
 	var beyond uint32
 	for i := 0; i < min(x.size, maxLanes); i += 4 {
 		four := (*[4]uint32)(top[i:])
 		beyond |= (limit - four[0]&math.MaxInt32) | (limit - four[1]&math.MaxInt32) | (limit - four[2]&math.MaxInt32) | (limit - four[3]&math.MaxInt32)
 	}
-	return int32(beyond) < 0 && x.where(func(i int) bool { return top[i]&math.MaxInt32 > limit })&active != 0
+	if int32(beyond) >= 0 {
+		return 0
+	}
+	return x.where(func(i int) bool { return top[i]&math.MaxInt32 > limit })
 }

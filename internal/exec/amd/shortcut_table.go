@@ -9,24 +9,28 @@ import (
 	"github.com/simtc/simtc/internal/softfloat"
 )
 
-const low24 = 1<<24 - 1
-
+// shortcuts get narrow sources extended, and need not cut their results to size.
 var shortcuts = [...]shortcut{
 	isa.VMovB32: move, isa.VAccvgprReadB32: move, isa.VAccvgprWriteB32: move, isa.VAccvgprMovB32: move,
 	isa.VCndmaskB32: selectLanes,
 
-	isa.VAddU32:    func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] + b[i] }) },
-	isa.VSubU32:    func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] - b[i] }) },
-	isa.VSubrevU32: func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return b[i] - a[i] }) },
-	isa.VMulLoU32:  func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] * b[i] }) },
+	isa.VAddU32: add, isa.VAddU16: add, isa.VSubU32: subtract, isa.VSubU16: subtract, isa.VMovB16: move, isa.VPkMovB32: move,
+	isa.VMulLoU32: multiply, isa.VMulLoU16: multiply, isa.VMulU32U24: multiply, isa.VMulI32I24: multiply,
+	isa.VMadU32U24: multiplyAndAdd, isa.VMadI32I24: multiplyAndAdd, isa.VMadU16: multiplyAndAdd, isa.VMadLegacyU16: multiplyAndAdd,
+	isa.VXadU32: func(x *batch, d, a, b, c *lanes) { x.each(d, func(i int) uint32 { return a[i] ^ b[i] + c[i] }) },
+	isa.VMinU32: func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return min(a[i], b[i]) }) },
+	isa.VMaxU32: func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return max(a[i], b[i]) }) },
+	isa.VMinI32: func(x *batch, d, a, b, _ *lanes) {
+		x.each(d, func(i int) uint32 { return uint32(min(int32(a[i]), int32(b[i]))) })
+	},
+	isa.VMaxI32: func(x *batch, d, a, b, _ *lanes) {
+		x.each(d, func(i int) uint32 { return uint32(max(int32(a[i]), int32(b[i]))) })
+	},
+	isa.VLshlrevB16: func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return b[i] << (a[i] % 16) }) },
+	isa.VLshrrevB16: func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return b[i] >> (a[i] % 16) }) },
+	isa.VSubrevU32:  func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return b[i] - a[i] }) },
 	isa.VMulHiU32: func(x *batch, d, a, b, _ *lanes) {
 		x.each(d, func(i int) uint32 { return uint32(uint64(a[i]) * uint64(b[i]) >> 32) })
-	},
-	isa.VMulU32U24: func(x *batch, d, a, b, _ *lanes) {
-		x.each(d, func(i int) uint32 { return a[i] & low24 * (b[i] & low24) })
-	},
-	isa.VMadU32U24: func(x *batch, d, a, b, c *lanes) {
-		x.each(d, func(i int) uint32 { return a[i]&low24*(b[i]&low24) + c[i] })
 	},
 	isa.VAdd3U32:    func(x *batch, d, a, b, c *lanes) { x.each(d, func(i int) uint32 { return a[i] + b[i] + c[i] }) },
 	isa.VAndB32:     func(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] & b[i] }) },
@@ -58,21 +62,40 @@ var shortcuts = [...]shortcut{
 	isa.VLshrrevB64: func(x *batch, _, a, b, _ *lanes) {
 		x.eachWide(func(i int) uint64 { return wide(b, x.high[1], i) >> (a[i] % 64) })
 	},
+	isa.VAshrrevI64: func(x *batch, _, a, b, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return uint64(int64(wide(b, x.high[1], i)) >> (a[i] % 64)) })
+	},
 	isa.VLshlAddU64: func(x *batch, _, a, b, c *lanes) {
 		x.eachWide(func(i int) uint64 { return wide(a, x.high[0], i)<<(b[i]%8) + wide(c, x.high[2], i) })
 	},
 
-	isa.VAddF32: func(x *batch, d, a, b, _ *lanes) {
-		x.eachSingle(d, func(i int) float32 { return single(a, i) + single(b, i) })
-	},
+	isa.VAddF32: addSingles, isa.VPkAddF32: addSingles, isa.VMulF32: multiplySingles, isa.VPkMulF32: multiplySingles, isa.VPkFmaF32: fmaSingles,
 	isa.VSubF32: func(x *batch, d, a, b, _ *lanes) {
 		x.eachSingle(d, func(i int) float32 { return single(a, i) - single(b, i) })
 	},
-	isa.VMulF32: func(x *batch, d, a, b, _ *lanes) {
-		x.eachSingle(d, func(i int) float32 { return single(a, i) * single(b, i) })
-	},
 	isa.VCvtF32U32: func(x *batch, d, a, _, _ *lanes) {
 		x.eachSingle(d, func(i int) float32 { return float32(int64(a[i])) })
+	},
+	isa.VCvtI32F32: func(x *batch, d, a, _, _ *lanes) {
+		x.each(d, func(i int) uint32 { return uint32(truncate(single(a, i), math.MinInt32, math.MaxInt32)) })
+	},
+	isa.VCvtU32F32: func(x *batch, d, a, _, _ *lanes) {
+		x.each(d, func(i int) uint32 { return uint32(truncate(single(a, i), 0, math.MaxUint32)) })
+	},
+	isa.VMinF32: func(x *batch, d, a, b, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return min(single(a, i), single(b, i)) })
+	},
+	isa.VMaxF32: func(x *batch, d, a, b, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return max(single(a, i), single(b, i)) })
+	},
+	isa.VTruncF32: func(x *batch, d, a, _, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return float32(math.Trunc(float64(single(a, i)))) })
+	},
+	isa.VFloorF32: func(x *batch, d, a, _, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return float32(math.Floor(float64(single(a, i)))) })
+	},
+	isa.VRndneF32: func(x *batch, d, a, _, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return float32(math.RoundToEven(float64(single(a, i)))) })
 	},
 	isa.VCvtF32I32: func(x *batch, d, a, _, _ *lanes) {
 		x.eachSingle(d, func(i int) float32 { return float32(int32(a[i])) })
@@ -80,8 +103,35 @@ var shortcuts = [...]shortcut{
 
 	isa.VFmaF32: fmaSingles, isa.VFmacF32: fmaSingles, isa.VFmaakF32: fmaSingles, isa.VFmamkF32: fmaSingles,
 	isa.VFmaF64: fmaDoubles, isa.VFmacF64: fmaDoubles,
+	isa.VDivScaleF32: scaleSingles, isa.VDivFmasF32: finishSingles, isa.VDivFixupF32: fixUpSingles,
+	isa.VDivScaleF64: scaleDoubles, isa.VDivFmasF64: finishDoubles, isa.VDivFixupF64: fixUpDoubles, isa.VLdexpF64: ldexpDoubles,
+
+	isa.VRsqF64: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(1 / math.Sqrt(double(a, x.high[0], i))) })
+	},
+	isa.VFloorF64: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(math.Floor(double(a, x.high[0], i))) })
+	},
+	isa.VRndneF64: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(math.RoundToEven(double(a, x.high[0], i))) })
+	},
+	isa.VCvtF64U32: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(float64(int64(a[i]))) })
+	},
+	isa.VCvtF64I32: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(float64(int32(a[i]))) })
+	},
 	isa.VAddF64: func(x *batch, _, a, b, _ *lanes) {
 		x.eachWide(func(i int) uint64 { return math.Float64bits(double(a, x.high[0], i) + double(b, x.high[1], i)) })
+	},
+	isa.VRcpF64: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(1 / double(a, x.high[0], i)) })
+	},
+	isa.VCvtF64F32: func(x *batch, _, a, _, _ *lanes) {
+		x.eachWide(func(i int) uint64 { return math.Float64bits(float64(single(a, i))) })
+	},
+	isa.VCvtF32F64: func(x *batch, d, a, _, _ *lanes) {
+		x.eachSingle(d, func(i int) float32 { return float32(double(a, x.high[0], i)) })
 	},
 	isa.VMulF64: func(x *batch, _, a, b, _ *lanes) {
 		x.eachWide(func(i int) uint64 { return math.Float64bits(double(a, x.high[0], i) * double(b, x.high[1], i)) })
@@ -89,6 +139,26 @@ var shortcuts = [...]shortcut{
 }
 
 func move(_ *batch, d, a, _, _ *lanes) { *d = *a }
+
+func add(x *batch, d, a, b, _ *lanes)      { x.each(d, func(i int) uint32 { return a[i] + b[i] }) }
+func subtract(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] - b[i] }) }
+func multiply(x *batch, d, a, b, _ *lanes) { x.each(d, func(i int) uint32 { return a[i] * b[i] }) }
+
+func multiplyAndAdd(x *batch, d, a, b, c *lanes) {
+	x.each(d, func(i int) uint32 { return a[i]*b[i] + c[i] })
+}
+
+func truncate(x float32, least, most int64) int64 {
+	switch v := float64(x); {
+	case v >= float64(most):
+		return most
+	case v > float64(least):
+		return int64(v)
+	case v <= float64(least):
+		return least
+	}
+	return 0
+}
 
 func selectLanes(x *batch, d, a, b, _ *lanes) {
 	mask := x.mask
@@ -111,6 +181,14 @@ func multiplyAddWide(x *batch, _, a, b, c *lanes) {
 		return sum
 	})
 	x.mask = exec.Mask(carries >> (maxLanes - x.size))
+}
+
+func addSingles(x *batch, d, a, b, _ *lanes) {
+	x.eachSingle(d, func(i int) float32 { return single(a, i) + single(b, i) })
+}
+
+func multiplySingles(x *batch, d, a, b, _ *lanes) {
+	x.eachSingle(d, func(i int) float32 { return single(a, i) * single(b, i) })
 }
 
 // fmaSingles rounds twice, which does harm only where the double lies halfway between two singles, or among

@@ -9,8 +9,14 @@ import (
 )
 
 func (w *wave) runVector(in *inst) error {
-	info, active := in.Op.Info(), w.active()
-	var carries exec.Mask
+	if carries := w.runLanes(in, w.active()); in.Op.Info().Carry.Dwords != 0 {
+		w.setMask(in.Carry, carries)
+	}
+	return nil
+}
+
+// runLanes runs an instruction in some lanes, and leaves it to the caller to write their carries.
+func (w *wave) runLanes(in *inst, active exec.Mask) (carries exec.Mask) {
 	for half := range in.operations {
 		op := &in.operations[half]
 		active = w.readSources(in, op, active)
@@ -19,10 +25,7 @@ func (w *wave) runVector(in *inst) error {
 	for half := range in.operations {
 		w.writeResult(in, &in.operations[half], &w.results[half], active)
 	}
-	if info.Carry.Dwords != 0 {
-		w.setMask(in.Carry, carries&active)
-	}
-	return nil
+	return carries & active
 }
 
 // runOnce runs the floating-point instructions that have a scalar result, in the first lane.

@@ -76,22 +76,22 @@ func (w *wave) noteRelease() {
 }
 
 // checkVisibility stamps what a store writes, and holds a load against the stamps.
-func (w *wave) checkVisibility(in *inst, s *segment, inside exec.Mask, size uint64) error {
-	isShared := s.base == exec.SharedAperture
+func (w *wave) checkVisibility(in *inst, s *segment, size uint64) error {
+	g, isShared := &w.gathered, s.base == exec.SharedAperture
 	switch {
 	case !w.rules.barrierAllowsWrites || len(w.waves) == 1 || !isShared && (!w.descriptor.spansUnits || s.base > exec.SharedAperture):
 	case in.Op.Is(isa.Store):
 		own := stamp{w.stats.Instructions, uint32(w.ticket), uint8(w.index)}
-		for lane := range inside.Lanes {
+		for _, address := range g.addresses {
 			for dword := range size / 4 {
-				*w.writes.at(w.addresses[lane]+4*dword, true) = own
+				*w.writes.at(address+4*dword, true) = own
 			}
 		}
 	case in.Op.Is(isa.Load) && w.passed != 0 && (!isShared || w.hasUnreleasedShared):
-		for lane := range inside.Lanes {
+		for i, address := range g.addresses {
 			for at := uint64(0); at < size; at += 4 {
-				if err := w.checkStamp(in, w.writes.at(w.addresses[lane]+at, false), isShared); err != nil {
-					return laneError{err, lane}
+				if err := w.checkStamp(in, w.writes.at(address+at, false), isShared); err != nil {
+					return laneError{err, int(g.lanes[i])}
 				}
 			}
 		}

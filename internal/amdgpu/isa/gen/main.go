@@ -3,7 +3,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"go/format"
 	"log"
@@ -26,7 +25,7 @@ func main() {
 		check(err)
 		t.addFile(string(text))
 	}
-	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings, &t.matrices, &t.products))
+	source, err := format.Source(fmt.Appendf(nil, layout, &t.constants, &t.infos, &t.spellings, &t.products))
 	check(err)
 	check(os.WriteFile("table_gen.go", source, 0o644))
 }
@@ -60,10 +59,6 @@ var spellings = [...]spelling{
 	%s
 }
 
-var matrices = [...]Matrix{
-	%s
-}
-
 var products = [...]Op{
 	%s
 }
@@ -74,8 +69,8 @@ var sets = []string{"gfx6", "gfx7", "gfx8", "gfx9", "gfx90a", "gfx942", "gfx950"
 
 // tables collects the parts of the output.
 type tables struct {
-	constants, infos, spellings, matrices, products bytes.Buffer
-	numSpellings                                    int
+	constants, infos, spellings, products bytes.Buffer
+	numSpellings                          int
 }
 
 func (t *tables) addFile(text string) {
@@ -160,18 +155,13 @@ func (t *tables) addWords(op string, words []string) (traits []string) {
 
 var halfType = regexp.MustCompile(`\b[if]16`)
 
-var matrixName = regexp.MustCompile(`^v_\w+?_(\w+)_(\d+)x(\d+)x(\d+)_(?:(\d+)b_)?([a-z0-9]+)(?:_(\w+))?$`)
-
-// addMatrix reads the shape of a matrix instruction from its name.
+// addMatrix makes an instruction that of the products that have its name.
 func (t *tables) addMatrix(op, name string) {
-	m := matrixName.FindStringSubmatch(name)
 	for i := range matrix.NumShapes {
 		if matrix.Product(i+1).Mnemonic() == name {
 			fmt.Fprintf(&t.products, "%d: %s,\n", i, op)
 		}
 	}
-	fmt.Fprintf(&t.matrices, "{%s, %s, %s, %s, %s, Element%s, Element%s, Element%s},\n", op, m[2], m[3], m[4], cmp.Or(m[5], "1"),
-		strings.ToUpper(m[6]), strings.ToUpper(cmp.Or(m[7], m[6])), strings.ToUpper(m[1]))
 }
 
 // defaults returns what may stand in the operands of a format, and whether it works lane by lane.
