@@ -16,7 +16,8 @@ type ssa struct {
 	links     []link // the cells of all lists; 0 ends a list
 	work      []*ir.Block
 
-	merges   []merge // 0 is unused
+	merges   []merge // 0 is none
+	edges    int     // into all of them
 	incoming []definition
 	wanted   []int32 // the merges that have a phi
 	undo     []change
@@ -71,7 +72,7 @@ func (s *ssa) push(list *int32, b *ir.Block) {
 
 func (p *Promoter) placeMerges() {
 	p.variables, p.blocks = slab.Zeroed(p.variables, len(p.slots)), slab.Zeroed(p.blocks, p.NumBlocks())
-	p.links, p.merges = append(p.links[:0], link{}), append(p.merges[:0], merge{})
+	p.links, p.merges, p.edges = append(p.links[:0], link{}), append(p.merges[:0], merge{}), 0
 	p.incoming, p.wanted, p.undo, p.path = p.incoming[:0], p.wanted[:0], p.undo[:0], p.path[:0]
 	if len(p.Blocks) == 1 {
 		return
@@ -84,7 +85,7 @@ func (p *Promoter) placeMerges() {
 			p.mergeSlot(int32(i), p.facts.Frontiers())
 		}
 	}
-	p.incoming = slab.Zeroed(p.incoming, p.merges[0].incoming)
+	p.incoming = slab.Zeroed(p.incoming, p.edges)
 }
 
 func (p *Promoter) noteEffects(v *ir.Value) {
@@ -138,9 +139,8 @@ func (s *ssa) mergeSlot(slot int32, frontiers *analysis.Frontiers) {
 			if state.merged == stamp {
 				continue
 			}
-			total := &s.merges[0].incoming
-			next := merge{block: join, slot: slot, next: state.merges, incoming: *total}
-			*total += len(join.Preds)
+			next := merge{block: join, slot: slot, next: state.merges, incoming: s.edges}
+			s.edges += len(join.Preds)
 			state.merged, state.merges, s.merges = stamp, int32(len(s.merges)), append(s.merges, next)
 			if state.queued != stamp {
 				state.queued, s.work = stamp, append(s.work, join)

@@ -133,9 +133,10 @@ func splitOffset(ptr *ir.Value) (base *ir.Value, offset int64) {
 func (s *Simplifier) loadConstant(t ir.Type, ptr *ir.Value) *ir.Value {
 	types, offset := &s.Module.Types, int64(0)
 	for range 4 {
-		if ptr.Op == ir.OpAddrSpaceCast {
+		switch ptr.Op {
+		case ir.OpAddrSpaceCast:
 			ptr = ptr.Args[0]
-		} else if ptr.Op == ir.OpGEP {
+		case ir.OpGEP:
 			more, ok := constantOffset(types, ptr)
 			if !ok {
 				return nil

@@ -11,7 +11,8 @@ import (
 // names, in either order if the instruction commutes, and returns a value for v or nil.
 //
 // Its text begins with an instruction that it rewrites, from which the tests draw random cases: x, y and z
-// are values, c is a condition, C and D are constants, W is the width, and _ is the op that the rule is listed for.
+// are values, c is a condition, C and D are constants, W is the width, and _ is the op that the rule is
+// listed for.
 type rule struct {
 	text  string
 	x, y  ir.Op
@@ -55,7 +56,7 @@ func (s *Simplifier) applyRules(v *ir.Value) *ir.Value {
 	}
 	x, y := v.Args[0], v.Args[min(1, len(v.Args)-1)]
 	// Rules on elements are for scalars. They get their turn at vectors once those are legalized.
-	if v.Op.Any(ir.ByElement) && !(isWord(x.Type) && (isWord(v.Type) || v.Op == ir.OpSelect)) {
+	if v.Op.Any(ir.ByElement) && (!isWord(x.Type) || !isWord(v.Type) && v.Op != ir.OpSelect) {
 		return nil
 	}
 	commutes := v.Op.Any(ir.Commutes)
