@@ -89,7 +89,7 @@ for an NVIDIA chip it is PTX. No other program is run. IN may be - for standard 
 
 // compileFile compiles one file to another. Without an output name, one is made from the input's.
 func compileFile(ctx context.Context, input, output string, o simtc.Options) error {
-	name, source, err := readInput(input)
+	name, source, err := readModule(input)
 	if err != nil {
 		return err
 	}

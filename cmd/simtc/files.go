@@ -19,11 +19,26 @@ func readInput(path string) (name string, data []byte, err error) {
 	return path, data, err
 }
 
+// readModule is readInput for a module, which is only looked at, and only until it has been compiled.
+func readModule(path string) (name string, source []byte, err error) {
+	if path == "-" {
+		return readInput(path)
+	}
+	f, err := openFile(path, os.O_RDONLY)
+	if err != nil {
+		return path, nil, err
+	}
+	if source = mapFile(f); source == nil {
+		source, err = io.ReadAll(f)
+	}
+	return path, source, errors.Join(err, f.Close())
+}
+
 const linkUsage = "a `LIB` of IR to take undefined functions from; may be repeated"
 
 func openLibraries(paths []string) (libraries []*simtc.Library, err error) {
 	for _, path := range paths {
-		name, source, err := readInput(path)
+		name, source, err := readModule(path)
 		if err != nil {
 			return nil, err
 		}
@@ -43,11 +58,21 @@ func writeOutput(path string, data []byte) error {
 		return err
 	}
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
+		return writeFile(path, data)
 	}
 	partial := path + ".partial" + strconv.Itoa(os.Getpid())
-	if err := os.WriteFile(partial, data, 0o666); err != nil {
+	if err := writeFile(partial, data); err != nil {
 		return errors.Join(err, os.RemoveAll(partial))
 	}
+	_ = os.Remove(path) // or ext4 would write the new file to disk at once, which takes as long as reading a small module
 	return os.Rename(partial, path)
+}
+
+func writeFile(path string, data []byte) error {
+	f, err := openFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
 }

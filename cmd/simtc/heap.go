@@ -1,21 +1,15 @@
 package main
 
 import (
-	"math"
 	"runtime"
 	"runtime/debug"
 )
 
-// firstCollection is the size to which the heap grows before the collector first runs.
-const firstCollection = 256 << 20
+// firstPercent lets the heap grow to 256 MB before the collector first runs: the runtime scales its 4 MB by it.
+const firstPercent = 6400
 
 // delayCollection spares most compilations the collector, since they end before it has anything to gain.
 // After the first collection the usual pace returns.
 func delayCollection() {
-	percent := debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstCollection)
-	runtime.AddCleanup(new([32]byte), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, percent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, debug.SetGCPercent(firstPercent))
 }

@@ -43,7 +43,7 @@ func runLLC(args []string) error {
 			return usageErrorf("llc: unknown or unsupported flag %s", f)
 		}
 	}
-	name, source, err := readInput(l.input)
+	name, source, err := readModule(l.input)
 	if err != nil {
 		return err
 	}

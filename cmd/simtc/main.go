@@ -1,3 +1,7 @@
+// Reading the limits of a container, and watching them, would be 3% of a small compilation.
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+
 // Command simtc compiles LLVM IR for GPUs, and runs kernels without one.
 package main
 
