@@ -5,12 +5,14 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/gpu/startup"
 	"github.com/simtc/simtc/internal/ir"
 )
 
 // describe fills in what a kernel's descriptor and metadata say.
 func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	f := plan.IR
+	k.Kind = startup.KindOf(f)
 	var used mir.RegSet
 	for _, reached := range m.plan.Reached(plan) {
 		used = used.Union(reached.Uses)

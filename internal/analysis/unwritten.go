@@ -107,7 +107,7 @@ func (s *Set) classOf(v *ir.Value) writeSet {
 	}
 	switch v.Op {
 	case ir.OpFence, ir.OpPTXSync, ir.OpSBarrier, ir.OpBarrierSignal, ir.OpBarrierSignalIsFirst, ir.OpBarrierWait,
-		ir.OpWaveBarrier, ir.OpSWaitcnt, ir.OpSSleep, ir.OpReadCycleCounter, ir.OpTrap, ir.OpDebugTrap, ir.OpStackRestore:
+		ir.OpWaveBarrier, ir.OpSWaitcnt, ir.OpSSleep, ir.OpAMDControl, ir.OpReadCycleCounter, ir.OpTrap, ir.OpDebugTrap, ir.OpStackRestore:
 		return 0
 	}
 	switch {

@@ -20,12 +20,13 @@ type Normalizer struct {
 }
 
 // Normalize gives a function the control flow that a back end takes: no switch, no unreachable block, at most one
-// ret, no branch with equal targets, and only natural loops, each with a preheader and one latch.
+// ret, no branch with equal targets, and only natural loops, each with a preheader, one latch and an exit.
 func (n *Normalizer) Normalize(s *analysis.Set) {
 	removeUnreachable(s)
 	n.LowerSwitches(s)
 	n.MakeReducible(s)
 	n.SimplifyLoops(s)
+	n.endLoops(s)
 	n.UnifyReturns(s)
 	n.SeparateTargets(s)
 }

@@ -24,6 +24,20 @@ func (n *Normalizer) SimplifyLoops(s *analysis.Set) {
 	}
 }
 
+// endLoops gives each endless loop an exit that is never taken, so that all blocks lead to the function's end.
+func (n *Normalizer) endLoops(s *analysis.Set) {
+	for _, c := range s.Cycles().All {
+		leaves := func(e ir.Edge) bool { return !c.Contains(e.Block) }
+		if c.Parent != nil || slices.ContainsFunc(c.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Succs, leaves) }) {
+			continue // an inner loop leads back to the outer one
+		}
+		latch, exit := Funnel(n.edgesTo(c, true)), s.Func.NewBlock()
+		exit.Insert(0, s.Func.NewValue(ir.OpUnreachable, ir.Void, 0))
+		latch.Terminator().Reset(ir.OpCondBr, s.Func.Bool(true))
+		latch.AddSucc(exit)
+	}
+}
+
 func (n *Normalizer) edgesTo(c *analysis.Cycle, fromInside bool) []ir.Edge {
 	n.edges = n.edges[:0]
 	for _, e := range c.Header.Preds {

@@ -37,7 +37,7 @@ func IsOverloadOf(name, base string) bool {
 		switch letters {
 		case "i", "f", "bf", "v", "a":
 		default:
-			ok = piece == "half" || piece == "bfloat" || piece == "float" || piece == "double"
+			ok = piece == "half" || piece == "bfloat" || piece == "float" || piece == "double" || piece == "ptr"
 		}
 	}
 	return ok

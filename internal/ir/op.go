@@ -238,6 +238,12 @@ const (
 	OpDSAppend
 	OpDSConsume
 
+	// AMD: buffers (see buffer.go), and the intrinsics of package amdgcn, whose Aux is an amdgcn.Intrinsic.
+	OpBufferLoad
+	OpBufferAccess
+	OpAMDMath
+	OpAMDControl // it reads or changes the state of the wave, and stays in order with accesses
+
 	// AMD: arithmetic.
 	OpRcp
 	OpRsq

@@ -219,6 +219,11 @@ var ops = [NumOps]opInfo{
 	OpDSAppend:      {"llvm.amdgcn.ds.append", "0", Reads | Writes | Pinned | Convergent},
 	OpDSConsume:     {"llvm.amdgcn.ds.consume", "0", Reads | Writes | Pinned | Convergent},
 
+	OpBufferLoad:   {"a buffer load", "", Reads | Pinned},
+	OpBufferAccess: {"a buffer access", "", Reads | Writes | Pinned | Divergent},
+	OpAMDMath:      {"AMD arithmetic", "", 0},
+	OpAMDControl:   {"an AMD control instruction", "", Reads | Writes | Pinned | Convergent | Uniform},
+
 	OpRcp:        {"llvm.amdgcn.rcp", "r", ByElement},
 	OpRsq:        {"llvm.amdgcn.rsq", "r", ByElement},
 	OpNativeSqrt: {"llvm.amdgcn.sqrt", "r", ByElement},

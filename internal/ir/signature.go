@@ -3,7 +3,8 @@ package ir
 // The signature of an intrinsic is its result, a colon and its parameters, with a letter for each type:
 //
 //	v void    b i1    c i8    s i16    i i32    l i64    h half    f float    d double    m metadata
-//	n any scalar integer    p any scalar pointer    0 to 9 a pointer into that space    ? any type    g <2 x float>
+//	n any scalar integer    p any scalar pointer    0 to 9 a pointer into that space    ? any type
+//	g <2 x float>    H <2 x half>    S <2 x i16>    Y <2 x bfloat>, or as it used to be spelled, <2 x i16>
 //	I, F, P, T  the overloaded type, which is the same wherever it appears: integers, floats, pointers, anything
 //	J, B        integers, or i1, with as many lanes as the overloaded type
 //	E           the element of the overloaded type, which is a vector
@@ -54,10 +55,11 @@ var signatures = [NumOps]string{
 
 // Accepts reports whether an intrinsic can have that result and those arguments.
 func (ts *Types) Accepts(op Op, result Type, args []*Value) bool {
-	signature := signatures[op]
-	if signature == "" {
-		return true
-	}
+	return signatures[op] == "" || ts.Matches(signatures[op], result, args)
+}
+
+// Matches reports whether a signature allows that result and those arguments.
+func (ts *Types) Matches(signature string, result Type, args []*Value) bool {
 	colon := 1
 	for signature[colon] != ':' {
 		colon++
@@ -136,6 +138,12 @@ func (m matcher) matches(letter byte, t Type) bool {
 		return t.isScalarPointer()
 	case 'g':
 		return t == Vector(F32, 2)
+	case 'H':
+		return t == Vector(F16, 2)
+	case 'S':
+		return t == Vector(I16, 2)
+	case 'Y':
+		return t == Vector(BF16, 2) || t == Vector(I16, 2)
 	case '?':
 		return true
 	}

@@ -37,7 +37,8 @@ func TestVerifyFindsWhatPassesBreak(t *testing.T) {
 
 func TestIntrinsicsHaveSignatures(t *testing.T) {
 	for op := OpVAArg + 1; op < NumOps; op++ {
-		if isNVIDIAs := op >= OpGroupSizeX && op <= OpPTXMemory; signatures[op] == "" && !isNVIDIAs && op != OpMatrixProduct {
+		isInATable := op >= OpGroupSizeX && op <= OpPTXMemory || op >= OpBufferLoad && op <= OpAMDControl || op == OpMatrixProduct
+		if signatures[op] == "" && !isInATable {
 			t.Errorf("%s has no signature", op)
 		}
 	}

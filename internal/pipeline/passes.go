@@ -12,6 +12,7 @@ import (
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/gpu/report"
 	"github.com/simtc/simtc/internal/gpu/spaces"
+	"github.com/simtc/simtc/internal/gpu/startup"
 	"github.com/simtc/simtc/internal/gpu/stride"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
 	"github.com/simtc/simtc/internal/nvptx"
@@ -97,6 +98,7 @@ var passes = []pass{
 		prepare:  func(j *Job) { atomics.DeclareTypes(j.Module) },
 		function: func(w *worker) { w.atomics.Portable = !w.compiling; w.atomics.Run(&w.analyses) },
 	},
+	{name: "amdgpu-lower-ctor-dtor", module: func(j *Job) { startup.Lower(j.Module) }},
 	{name: "flatten-signatures", module: func(j *Job) { legalize.Signatures(j.Module, j.Chip) }},
 	{name: "normalize-cfg", function: func(w *worker) { w.normalizer.Normalize(&w.analyses) }},
 	{name: "lower-switch", function: func(w *worker) { w.normalizer.LowerSwitches(&w.analyses) }},
@@ -139,7 +141,8 @@ var optimization = []step{
 
 // lowering takes that to the legal IR that a back end selects instructions from.
 var lowering = []step{
-	{"flatten-signatures", None, target.NoVendor}, // first, so that all the rest runs on a function in one go
+	{"amdgpu-lower-ctor-dtor", None, target.AMD},
+	{"flatten-signatures", None, target.NoVendor}, // before the function passes, so that all the rest runs on a function in one go
 	{"align-shared-variables", Backend, target.NoVendor},
 	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
 	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops

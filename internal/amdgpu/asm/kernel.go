@@ -60,6 +60,7 @@ type Kernel struct {
 
 	FlushFloat, FlushDoubleAndHalf bool // denormals, in inputs and results
 
+	Kind             string // "init" or "fini", if the runtime launches it by itself
 	Args             []Arg
 	HiddenArgs       bool     // the hidden arguments follow Args, aligned to eight bytes
 	Services         Services // the hidden arguments that the runtime sets only on request

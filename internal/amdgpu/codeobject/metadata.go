@@ -58,6 +58,7 @@ func (k *kernel) metadata() mapping {
 		{".group_segment_fixed_size", k.SharedBytes},
 		{".kernarg_segment_align", k.argumentAlign()},
 		{".kernarg_segment_size", k.argumentBytes()},
+		{".kind", when(k.Kind != "", k.Kind)},
 		{".max_flat_workgroup_size", cmp.Or(k.MaxWorkgroupSize, defaultWorkgroupSize)},
 		{".name", k.name},
 		{".private_segment_fixed_size", k.PrivateBytes},

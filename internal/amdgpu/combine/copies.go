@@ -11,6 +11,8 @@ type copies struct {
 	entries [256]copyEntry
 	now     int32 // counts instructions
 	hoisted [2]struct{ loop, count int32 }
+
+	wholeWave bool // all lanes are on, so a copy that is made elsewhere will not do
 }
 
 type copyKey struct {
@@ -131,7 +133,7 @@ func (c *Combiner) encoded(o mir.Operand) pair { return mir.One(o.Encoded(c.Chip
 // constant leaves all loops; a vector register is spent only on the innermost.
 func (c *Combiner) loopToLeave(key copyKey) *mir.Loop {
 	index := c.Blocks[c.block].Loop
-	if index == mir.NoLoop {
+	if index == mir.NoLoop || c.copies.wholeWave {
 		return nil
 	}
 	for key.bank == mir.SGPR && c.Loops[index].Parent != mir.NoLoop {

@@ -30,6 +30,9 @@ func (c *Combiner) fitOperands() {
 				c.fitMemory(&in)
 			case in.Op == mir.Call || in.Op == mir.BranchLanes || in.Op == mir.BranchAny:
 				c.toScalar(in.First+uint32(in.NumDefs), mir.TupleLen(c.Args(&in)))
+			case in.Op == mir.EnterWholeWave || in.Op == mir.LeaveWholeWave:
+				clear(c.copies.entries[:])
+				c.copies.wholeWave = in.Op == mir.EnterWholeWave
 			case in.Op == mir.WaveScan:
 				c.toVector(in.First+uint32(in.NumDefs), 1)
 			}

@@ -24,6 +24,8 @@ type Emitter struct {
 	origin     isa.Origin
 	boundsLDS  bool // m0 must be all ones, except between its setting for something else and that use
 
+	overwritten []isa.Operand // since EnterWholeWave
+
 	jumps
 }
 
@@ -48,7 +50,7 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 			insts = insts[:len(insts)-1]
 		}
 		for j := range insts {
-			e.expand(&insts[j])
+			e.expand(insts[j:])
 		}
 		if len(b.Succs()) == 2 {
 			branch = e.condition(b.Branch())
@@ -75,7 +77,9 @@ func (e *Emitter) addWithConstant(op isa.Op, constant uint32, dst isa.Operand, s
 	e.shorten()
 }
 
-func (e *Emitter) expand(in *mir.Inst) {
+// expand emits the first of the instructions that are left in a block.
+func (e *Emitter) expand(rest []mir.Inst) {
+	in := &rest[0]
 	defs, args := e.f.Defs(in), e.f.Args(in)
 	switch e.origin = in.Origin; in.Op {
 	case isa.Invalid, mir.Results, mir.Fence:
@@ -91,6 +95,10 @@ func (e *Emitter) expand(in *mir.Inst) {
 		e.transfer(load, defs[0].Phys, int(in.Imm))
 	case mir.WaveScan:
 		e.scan(isa.Op(in.Imm), defs, args)
+	case mir.EnterWholeWave:
+		e.enterWholeWave(rest)
+	case mir.LeaveWholeWave:
+		e.leaveWholeWave(args[0].Phys)
 	case isa.VSwapB32:
 		e.swap(defs[0].Phys, args[0].Phys)
 	default:

@@ -28,9 +28,6 @@ type Frame struct {
 	savedSGPRs    []isa.Operand
 }
 
-// scanRegisters is how many whole-wave registers a scan needs. They are the last.
-const scanRegisters = 2
-
 // Arrange lays the frame out. It returns how many more vector registers must be kept from the allocator for
 // that to succeed, which is 0 if it has.
 func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Result) (missing int) {
@@ -46,11 +43,7 @@ func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Re
 	}
 
 	needed := (scalar.Slots + len(fr.savedSGPRs) + f.Chip.WaveSize - 1) / f.Chip.WaveSize
-	if slices.ContainsFunc(f.Blocks, func(b mir.Block) bool {
-		return slices.ContainsFunc(b.Insts, func(in mir.Inst) bool { return in.Op == mir.WaveScan })
-	}) {
-		needed += scanRegisters
-	}
+	needed += borrowed(f, plan)
 	for _, taken := range [...]mir.RegSet{byCalls, {}} {
 		for r := isa.V0; r < isa.V0+isa.Operand(plan.VGPRLimit) && len(fr.wholeWave) < needed; r++ {
 			if !taken.Has(r) && !fr.Uses.Has(r) {

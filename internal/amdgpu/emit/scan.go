@@ -10,7 +10,7 @@ import (
 func (e *Emitter) scan(op isa.Op, defs, args []mir.Operand) {
 	defs = defs[e.f.MaskDwords:]
 	prefix, total, saved := defs[0], defs[1].Phys, defs[2].Phys
-	whole := e.frame.wholeWave[len(e.frame.wholeWave)-scanRegisters:]
+	whole := e.borrow(scanRegisters)
 	sums, shifted := whole[0], whole[1]
 	if op == isa.VAddU32 && !op.On(e.f.Chip) {
 		op = isa.VAddCoU32

@@ -15,6 +15,7 @@ type address struct {
 	scalar pair // the wave's part, or Off
 	offset int64
 	mods   isa.Mods
+	buffer *buffer // if the program names one
 }
 
 var off = mir.One(mir.Off)
@@ -244,6 +245,10 @@ func (s *Selector) access(op isa.Op, a address, dwords int) *mir.Inst {
 }
 
 func (s *Selector) bufferOperands(in *mir.Inst, a address) {
+	if a.buffer != nil {
+		s.operandsIn(a.buffer, in, a)
+		return
+	}
 	if a.mods&isa.Addr64 != 0 {
 		// A resource at address zero whose size is not checked, of 32-bit data (ISA manual, "Buffer Resource").
 		const format32 = 0xf000

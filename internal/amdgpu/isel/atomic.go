@@ -45,7 +45,10 @@ var swaps = [...][2]isa.Op{
 }
 
 func memoryAtomic(format isa.Format, operation ir.RMW, wide bool) isa.Op {
-	if operation == ir.RMWFAdd && format != isa.MUBUF {
+	if operation == ir.RMWFAdd && format == isa.MUBUF {
+		return [2]isa.Op{isa.BufferAtomicAddF32, isa.BufferAtomicAddF64}[bit(wide)]
+	}
+	if operation == ir.RMWFAdd {
 		return [2][2]isa.Op{{isa.FlatAtomicAddF32, isa.FlatAtomicAddF64}, {isa.GlobalAtomicAddF32, isa.GlobalAtomicAddF64}}[format-isa.FLAT][bit(wide)]
 	}
 	if memoryAtomics[operation] == isa.Invalid {
@@ -54,12 +57,11 @@ func memoryAtomic(format isa.Format, operation ir.RMW, wide bool) isa.Op {
 	return swaps[format][bit(wide)] + memoryAtomics[operation] - isa.GlobalAtomicSwap
 }
 
-func (s *Selector) atomic(v *ir.Value) {
+func (s *Selector) atomicAt(v *ir.Value, a address) {
 	operation, operand, replacement := v.Access().RMW, s.get(v.Args[1]), pair{}
 	if v.Op == ir.OpCmpXchg {
 		operation, replacement = compareExchange, s.get(v.Args[2])
 	}
-	a := s.vectorAddress(v, v.Args[0])
 	s.beforeAccess(v, &a)
 	a.mods |= mir.Ordered
 

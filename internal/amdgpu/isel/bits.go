@@ -17,6 +17,10 @@ var plainOps = [...]isa.Op{
 
 // bitOperation selects the integer intrinsics.
 func (s *Selector) bitOperation(v *ir.Value) (pair, bool) {
+	if (v.Op == ir.OpMulU24 || v.Op == ir.OpMulI24) && v.Type == ir.I64 {
+		x, y := s.get(v.Args[0]), s.get(v.Args[1])
+		return mir.Join(s.Op(plainOps[v.Op], x, y), s.Op(plainOps[v.Op+ir.OpMulHiU24-ir.OpMulU24], x, y)), true
+	}
 	if int(v.Op) < len(plainOps) && plainOps[v.Op] != isa.Invalid && v.Type == ir.I32 {
 		var sources [3]pair
 		for i, arg := range v.Args {

@@ -1,8 +1,6 @@
 package isel
 
 import (
-	"strings"
-
 	"github.com/simtc/simtc/internal/amdgpu/abi"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
@@ -103,27 +101,4 @@ func (s *Selector) leave() {
 	if in := s.Begin(mir.Return); !s.fn.IsKernel() {
 		s.Arg(in, s.returnAddress)
 	}
-}
-
-// inlineAssembly takes only assembly with no instruction in it, which programs use to hold the optimizer back.
-func (s *Selector) inlineAssembly(v *ir.Value) {
-	asm := v.Args[0].Notes.Asm
-	for line := range strings.Lines(asm.Text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != ';' && !strings.HasPrefix(line, "//") {
-			s.fn.Refuse(v, "inline assembly is not supported for AMD chips: %q", line)
-		}
-	}
-	s.Begin(mir.Fence).Mods = mir.Ordered
-	if v.Type == ir.Void {
-		return
-	}
-	result := s.fn.Undef(v.Type)
-	if _, inputs, _ := strings.Cut(asm.Constraints, ","); inputs == "0" && v.Args[1].Type == v.Type {
-		result = v.Args[1]
-	} else if inputs != "" {
-		s.fn.Refuse(v, "the constraints %q of inline assembly are not supported", asm.Constraints)
-	}
-	words := s.getWords(result)
-	s.begin(v)
-	s.addWords(words)
 }

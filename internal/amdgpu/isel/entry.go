@@ -184,9 +184,7 @@ func (s *Selector) launchValue(v *ir.Value) (pair, bool) {
 	case ir.OpStackSave:
 		return s.stackTop(), true
 	case ir.OpReadCycleCounter:
-		in := s.Emit(s.need(v, isa.SMemtime))
-		in.Mods = mir.Ordered
-		return s.Result(in), true
+		return s.cycleCounter(), true
 	}
 	return pair{}, false
 }

@@ -78,7 +78,8 @@ func (s *Selector) Run(facts *analysis.Set, plan *abi.Plan, out *mir.Func) {
 }
 
 func (s *Selector) selectBlock(b *ir.Block) {
-	s.block, s.scc, s.sums = b, heldCondition{}, [len(s.sums)]sum{}
+	s.block = b
+	s.forget()
 	for _, v := range b.Values {
 		s.Origin = isa.Origin(v.ID + 1)
 		s.selectValue(v)
@@ -88,6 +89,9 @@ func (s *Selector) selectBlock(b *ir.Block) {
 	}
 	s.Origin = 0
 }
+
+// forget drops the results that are kept for other instructions to share.
+func (s *Selector) forget() { s.scc, s.sums = heldCondition{}, [len(s.sums)]sum{} }
 
 func (s *Selector) selectValue(v *ir.Value) {
 	switch v.Op {
@@ -102,9 +106,9 @@ func (s *Selector) selectValue(v *ir.Value) {
 	case ir.OpLoad:
 		s.load(v)
 	case ir.OpStore:
-		s.store(v)
+		s.storeAt(v, s.vectorAddress(v, v.Args[0]))
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
-		s.atomic(v)
+		s.atomicAt(v, s.vectorAddress(v, v.Args[0]))
 	case ir.OpFence:
 		s.fence(v.Access())
 	case ir.OpBuild, ir.OpBitcast, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpExtractElement, ir.OpExtractValue:
@@ -115,6 +119,10 @@ func (s *Selector) selectValue(v *ir.Value) {
 		s.matrixProduct(v)
 	case ir.OpFromFP8, ir.OpFromBF8, ir.OpFromFP8Pair, ir.OpFromBF8Pair, ir.OpToFP8Pair, ir.OpToBF8Pair, ir.OpToFP8Stochastic, ir.OpToBF8Stochastic:
 		s.float8(v)
+	case ir.OpBufferLoad, ir.OpBufferAccess:
+		s.throughBuffer(v)
+	case ir.OpAMDMath, ir.OpAMDControl:
+		s.oneInstruction(v)
 	case ir.OpWaveScan:
 		s.waveScan(v)
 	default:

@@ -26,6 +26,10 @@ func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
 		return [2]pair{x.Lo(), x}[bit(v.Type == ir.I64)], true
 	case ir.OpReadFirstLane:
 		return s.scalar(x), true
+	case ir.OpSetInactive:
+		return x, true
+	case ir.OpStrictWWM:
+		return s.wholeWave(v), true
 	case ir.OpReadLane:
 		if !x.IsVector() {
 			return x, true

@@ -79,7 +79,10 @@ func (s *Selector) load(v *ir.Value) {
 			return
 		}
 	}
-	a := s.vectorAddress(v, v.Args[0])
+	s.loadAt(v, s.vectorAddress(v, v.Args[0]))
+}
+
+func (s *Selector) loadAt(v *ir.Value, a address) {
 	s.beforeAccess(v, &a)
 	s.begin(v)
 	for done, size := 0, int(s.fn.Module.Types.StoreSize(v.Type)); done < size; {
@@ -102,8 +105,7 @@ func (s *Selector) loadScalars(a address, dwords int) {
 	}
 }
 
-func (s *Selector) store(v *ir.Value) {
-	a := s.vectorAddress(v, v.Args[0])
+func (s *Selector) storeAt(v *ir.Value, a address) {
 	data := s.getWords(v.Args[1])
 	s.beforeAccess(v, &a)
 	for done, size := 0, int(s.fn.Module.Types.StoreSize(v.AccessType())); done < size; {
@@ -124,7 +126,7 @@ func (s *Selector) piece(ops *[6]isa.Op, a address, size int, align uint64) (isa
 	switch {
 	case a.format == isa.DS && align < 16:
 		dwords = min(dwords, max(int(align)/4, 1))
-	case a.format == isa.MUBUF && a.mods&isa.Addr64 == 0:
+	case a.format == isa.MUBUF && a.mods&isa.Addr64 == 0 && a.buffer == nil:
 		dwords = 1 // the lanes' private memory is interleaved dword by dword
 	}
 	for !ops[dwords+1].On(s.Chip) {

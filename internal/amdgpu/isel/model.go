@@ -33,7 +33,7 @@ func (s *Selector) beforeAccess(v *ir.Value, a *address) {
 		policy, a.mods = c.volatile[stores], a.mods|mir.Ordered
 	case v.Meta("nontemporal") != nil:
 		policy = c.streaming[stores]
-	case v.Op == ir.OpLoad && s.facts.ReadOnly(v):
+	case v.Op == ir.OpLoad && a.buffer == nil && s.facts.ReadOnly(v):
 		a.mods |= mir.Unchanged
 	}
 	if a.format.IsVMEM() {
@@ -41,7 +41,9 @@ func (s *Selector) beforeAccess(v *ir.Value, a *address) {
 			a.mods |= mir.AfterScalarLoads
 		}
 	}
-	s.describe(v)
+	if a.buffer == nil { // an offset says nothing of the object
+		s.describe(v)
+	}
 }
 
 // mayOvertakeScalarLoad reports whether a store could change what an earlier scalar load has yet to read.

@@ -14,7 +14,7 @@ func (f *Func) Conflict(facts *analysis.Set, a, b *Inst) bool {
 		return false
 	case both&Ordered != 0:
 		return true
-	case !a.Is(writes) && !b.Is(writes), spaces(a)&spaces(b) == 0:
+	case !a.Is(writes) && !b.Is(writes), f.spaces(a)&f.spaces(b) == 0:
 		return false
 	case a.Source == b.Source && a.Source != 0 && both&Merged == 0:
 		return false // two pieces of one access
@@ -31,7 +31,7 @@ func (f *Func) Conflict(facts *analysis.Set, a, b *Inst) bool {
 }
 
 // spaces returns a bit for each kind of memory that an instruction can reach.
-func spaces(in *Inst) uint8 {
+func (f *Func) spaces(in *Inst) uint8 {
 	const global, shared, private = 1, 2, 4
 	switch in.Format() {
 	case isa.DS:
@@ -45,7 +45,7 @@ func spaces(in *Inst) uint8 {
 			return global
 		}
 	case isa.MUBUF:
-		if in.Mods&isa.Addr64 != 0 {
+		if args := f.Args(in); args[TupleLen(args)].Kind != Fixed { // the stack's resource has a place of its own
 			return global
 		}
 		return private

@@ -34,6 +34,10 @@ const (
 	// their total. Its results are vcc, which it spoils, the prefix, the total and a spare mask; its sources the value and the
 	// identity. Imm is the isa.Op that combines two values.
 	WaveScan
+	// EnterWholeWave turns all lanes on, and gives the mask of those that were. LeaveWholeWave takes that mask, later in
+	// the block. What is computed in between does not disturb the other lanes' registers.
+	EnterWholeWave
+	LeaveWholeWave
 
 	endOfOps
 )
@@ -44,6 +48,7 @@ var pseudoOps = [endOfOps - Entry]isa.Info{
 	{Name: "branch_lanes", Traits: isa.Branch}, {Name: "branch_any", Traits: isa.Branch},
 	{Name: "spill"}, {Name: "reload"},
 	{Name: "fence"}, {Name: "wave_scan", Traits: isa.WritesSCC},
+	{Name: "enter_whole_wave", Traits: isa.WritesSCC | isa.WritesExec}, {Name: "leave_whole_wave", Traits: isa.WritesSCC | isa.WritesExec},
 }
 
 // An AssignMode says which lanes' bits of a mask an Assign changes.

@@ -80,6 +80,8 @@ func (a *Allocator) mayOverwrite(in *mir.Inst) int {
 			return int(in.NumArgs - in.NumDefs)
 		}
 		return int(in.NumArgs)
+	case in.Op == isa.VQsadPkU16U8 || in.Op == isa.VMqsadPkU16U8: // they write before they have read all
+		return int(in.NumArgs)
 	case (in.Op == isa.VMadU64U32 || in.Op == isa.VMadI64I32) && a.f.Chip.Generation == target.GFX11:
 		return int(in.NumArgs) // no manual says so, but LLVM's code for these chips never overlaps them
 	}

@@ -112,7 +112,7 @@ func (s *Scheduler) highestPlace(at int) int {
 
 // isBoundary reports whether nothing may move across an instruction.
 func isBoundary(in *mir.Inst) bool {
-	return in.Op == mir.Entry || in.Op == mir.Call || in.Op == isa.SSetregImm32B32 ||
+	return in.Op == mir.Entry || in.Op == mir.Call || in.Op == isa.SSetregImm32B32 || in.Op == isa.SSetregB32 || in.Is(isa.WritesExec) ||
 		in.Mods&mir.Ordered != 0 && in.Format() == isa.SOP2 // it reads or moves the stack pointer
 }
 

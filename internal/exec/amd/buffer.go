@@ -9,13 +9,6 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-// A resource is a buffer resource descriptor ("Vega" ISA, 8.1.8).
-type resource struct {
-	base, stride, records uint64
-	swizzled              bool
-	flags                 uint32
-}
-
 const (
 	swizzleEnable = 1 << 63
 
@@ -29,35 +22,20 @@ func (m *machine) scratchResourceFlags() uint32 {
 }
 
 // hasFormat reports whether the resource's format is valid. From gfx10 the field starts lower.
-func (m *machine) hasFormat(r resource) bool {
-	return r.flags&dataFormatFlags != 0 || m.chip.Generation >= target.GFX10 && bitField(r.flags, 12, 3) != 0
+func (m *machine) hasFormat(r exec.Resource) bool {
+	return r.Flags&dataFormatFlags != 0 || m.chip.Generation >= target.GFX10 && bitField(r.Flags, 12, 3) != 0
 }
 
-// isOutside checks the end of an access against the range. From gfx10 OOB_SELECT says how.
-func (m *machine) isOutside(in *inst, r resource, index, end uint64) bool {
-	const byIndexAndOffset, byIndex, unlessEmpty, byOffset = 0, 1, 2, 3
-	rule := choose(r.stride == 0 || in.Mods&isa.IdxEn == 0, byOffset, byIndex)
-	if m.chip.Generation >= target.GFX10 {
-		rule = uint64(bitField(r.flags, 28, 2))
-	}
-	return [...]bool{
-		byIndexAndOffset: index >= r.records || end > r.stride, byIndex: index >= r.records, unlessEmpty: r.records == 0, byOffset: end > r.records,
-	}[rule]
-}
-
-func (w *wave) resource(o isa.Operand) resource {
-	low := w.pair(o)
-	return resource{bitField(low, 0, 48), bitField(low, 48, 14), uint64(w.s[o+2]), low&swizzleEnable != 0, w.s[o+3]}
-}
+func (w *wave) resource(o isa.Operand) exec.Resource { return exec.ResourceOf(w.pair(o), w.pair(o+2)) }
 
 // accessBuffer runs a MUBUF instruction ("Vega" ISA, 8.1.5).
 func (w *wave) accessBuffer(in *inst) (err error) {
 	switch r := w.resource(in.Src[1]); {
 	case w.active() == 0:
-	case r.swizzled && in.Mods&isa.Addr64 == 0, r.flags&addThreadIDFlag != 0: // with addr64 a base may be negative
+	case r.Swizzled && in.Mods&isa.Addr64 == 0, r.Flags&addThreadIDFlag != 0: // with addr64 a base may be negative
 		err = w.accessPrivateBuffer(in, r)
 	case !w.hasFormat(r):
-		err = fmt.Errorf("the buffer resource in s%d has the invalid data format 0", in.Src[1])
+		err = fmt.Errorf("the buffer exec.Resource in s%d has the invalid data format 0", in.Src[1])
 	default:
 		err = w.accessLinearBuffer(in, r)
 	}
@@ -69,11 +47,11 @@ func (w *wave) accessBuffer(in *inst) (err error) {
 
 // accessPrivateBuffer goes through the private segment buffer. Its base and the scalar offset count
 // bytes of a whole wave, and the other offsets bytes of one lane.
-func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
-	frame := int64(r.base+uint64(w.dword(in, in.Src[2]))) - scratchBase - int64(w.scratchOffset())
+func (w *wave) accessPrivateBuffer(in *inst, r exec.Resource) error {
+	frame := int64(r.Base+uint64(w.dword(in, in.Src[2]))) - scratchBase - int64(w.scratchOffset())
 	switch {
-	case !r.swizzled || r.flags != w.scratchResourceFlags() || r.stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
-		return fmt.Errorf("the swizzled buffer resource in s%d is not the private segment buffer", in.Src[1])
+	case !r.Swizzled || r.Flags != w.scratchResourceFlags() || r.Stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
+		return fmt.Errorf("the swizzled buffer exec.Resource in s%d is not the private segment buffer", in.Src[1])
 	case frame < 0 || frame > int64(len(w.private)) || frame%int64(4*w.size) != 0:
 		return fmt.Errorf("the base and the scalar offset point %d bytes from the start of this wave's private memory", frame)
 	case in.transfer.size > 4:
@@ -93,7 +71,7 @@ func (w *wave) accessPrivateBuffer(in *inst, r resource) error {
 
 // accessLinearBuffer checks each dword against the range of the resource. Outside it, by design, loads
 // give zero and stores do nothing.
-func (w *wave) accessLinearBuffer(in *inst, r resource) error {
+func (w *wave) accessLinearBuffer(in *inst, r exec.Resource) error {
 	active, size := w.active(), in.transfer.size
 	var index, offset, high lanes
 	switch first := in.Src[0]; {
@@ -106,9 +84,9 @@ func (w *wave) accessLinearBuffer(in *inst, r resource) error {
 	case in.Mods&isa.OffEn != 0:
 		offset = *w.vgpr(first)
 	}
-	isChecked := in.Mods&isa.Addr64 == 0 && r.records != 1<<32-1
+	isChecked := in.Mods&isa.Addr64 == 0 && r.Records != 1<<32-1
 	step := choose(isChecked && !in.Op.Is(isa.Atomic), min(size, 4), size)
-	base := r.base + uint64(w.dword(in, in.Src[2]))
+	base := r.Base + uint64(w.dword(in, in.Src[2]))
 	for done := uint64(0); done < size; done += step {
 		inRange, result := active, in.Dst+isa.Operand(done/4)
 		for lane := range active.Lanes {
@@ -116,8 +94,8 @@ func (w *wave) accessLinearBuffer(in *inst, r resource) error {
 			if in.Mods&isa.Addr64 == 0 {
 				at = uint64(uint32(at))
 			}
-			w.addresses[lane] = (base + uint64(index[lane])*r.stride + at) & lowBits(48)
-			if isChecked && w.isOutside(in, r, uint64(index[lane]), at+step) {
+			w.addresses[lane] = (base + uint64(index[lane])*r.Stride + at) & lowBits(48)
+			if isChecked && r.IsOutside(w.chip, in.Mods&isa.IdxEn != 0, uint64(index[lane]), at+step) {
 				inRange &^= 1 << lane
 				if in.result().Count != 0 {
 					for i := range isa.Operand((step + 3) / 4) {

@@ -77,7 +77,7 @@ func (w *wave) loadScalars(in *inst) error {
 	alignment := min(size, 4)
 	if in.SrcDwords(0) == 4 {
 		r := w.resource(in.Src[0])
-		address, size = r.base+offset, min(size, max(r.records*max(r.stride, 1), offset)-offset)&^(alignment-1)
+		address, size = r.Base+offset, min(size, max(r.Records*max(r.Stride, 1), offset)-offset)&^(alignment-1)
 		clear(dst)
 	}
 	if size != 0 {

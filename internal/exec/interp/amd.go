@@ -38,6 +38,12 @@ func (fr *frame) amd(v *ir.Value, lanes exec.Mask) bool {
 		word.put(counter, word.get(counter)+uint64(change))
 	case ir.OpSBarrier, ir.OpBarrierSignal, ir.OpBarrierSignalIsFirst, ir.OpBarrierWait:
 		fr.useBarrier(v, lanes)
+	case ir.OpBufferLoad, ir.OpBufferAccess:
+		fr.accessBuffer(v, lanes)
+	case ir.OpAMDMath:
+		fr.calculate(v, lanes)
+	case ir.OpAMDControl:
+		fr.controlSequencer(v, lanes)
 	case ir.OpMatrixProduct:
 		fr.multiplyMatrices(v, lanes)
 	case ir.OpFromFP8, ir.OpFromBF8, ir.OpFromFP8Pair, ir.OpFromBF8Pair, ir.OpToFP8Pair, ir.OpToBF8Pair, ir.OpToFP8Stochastic, ir.OpToBF8Stochastic:

@@ -23,7 +23,9 @@ func (w *wave) runKernel() {
 
 func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 	if v.Args[0].Op == ir.OpAsm {
-		if v.Args[0].Notes.Asm.Text != "" || v.Type != ir.Void {
+		if fr.wave.warp == nil {
+			fr.passThroughAssembly(v, lanes)
+		} else if v.Args[0].Notes.Asm.Text != "" || v.Type != ir.Void {
 			fr.runPTX(v, lanes)
 		}
 		return

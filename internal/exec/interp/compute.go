@@ -17,6 +17,8 @@ func (fr *frame) compute(v *ir.Value, lanes exec.Mask) bool {
 		copyLanes(to, fr.cells(v.Args[2]), no)
 	case v.Op == ir.OpFreeze:
 		copyLanes(fr.cells(v), fr.cells(v.Args[0]), lanes)
+	case v.Op == ir.OpAddrSpaceCast && v.Type.IsFatPointer() && v.Args[0].Type.Bits() == ir.ResourceBits:
+		fr.startOfBuffer(v, lanes)
 	case v.Op == ir.OpAddrSpaceCast:
 		fr.castSpace(v, lanes)
 	case v.Op == ir.OpGEP:

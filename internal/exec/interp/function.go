@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/simtc/simtc/internal/arith"
+	"github.com/simtc/simtc/internal/exec/amd"
 	"github.com/simtc/simtc/internal/exec/reconverge"
 	"github.com/simtc/simtc/internal/ir"
 )
@@ -22,6 +23,7 @@ type place struct {
 	operation  arith.Operation
 	fn         arith.Func
 	inline     *inlinePTX
+	calculator *amd.Calculator
 	wholeWave  bool // inactive lanes compute it too
 }
 

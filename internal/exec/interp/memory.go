@@ -78,52 +78,63 @@ func (fr *frame) access(v *ir.Value, lanes exec.Mask) bool {
 	return true
 }
 
+func accessOf(v *ir.Value) exec.Access {
+	if v.Op == ir.OpLoad {
+		return exec.Read
+	}
+	return exec.ReadWrite
+}
+
 // transfer does loads, stores and atomics, lane after lane.
 func (fr *frame) transfer(v *ir.Value, lanes exec.Mask) {
-	t, access := v.AccessType(), exec.ReadWrite
-	if v.Op == ir.OpLoad {
-		access = exec.Read
-	}
-	size, layout := fr.types.StoreSize(t), fr.layout(t)
-	addresses, to, from := fr.row(v.Args[0]), fr.cells(v), fr.cells(v.Args[len(v.Args)-1])
+	p, size, layout := v.Args[0], fr.types.StoreSize(v.AccessType()), fr.layout(v.AccessType())
 	for lane := range lanes.Lanes {
-		data := fr.bytes(v.Args[0].Type, lane, addresses[lane], size, v.Align(), access)
-		if v.Op == ir.OpStore {
-			encode(data, layout, from, lane)
-			continue
+		if p.Type.IsFatPointer() {
+			fr.transferThrough(fr.fatAddress(p, lane), v, lane)
+		} else {
+			fr.transferLane(v, lane, layout, fr.bytes(p.Type, lane, fr.row(p)[lane], size, v.Align(), accessOf(v)))
 		}
-		switch decode(to, lane, layout, data); v.Op {
-		case ir.OpAtomicRMW:
-			rmw := v.Access().RMW
-			if t.Bits() > 64 && rmw != ir.RMWXchg {
-				exec.Fail(lane, "atomic arithmetic on %s is not supported", fr.types.String(t))
-			}
-			for i, c := range layout {
-				c.put(data, arith.Update(rmw, t.Elem(), to[i][lane], from[i][lane]))
-			}
-		case ir.OpCmpXchg:
-			equal, expected := true, fr.cells(v.Args[1])
-			for i := range layout {
-				equal = equal && to[i][lane] == expected[i][lane]
-			}
-			if to[len(layout)][lane] = arith.Bit(equal); equal {
-				encode(data, layout, from, lane)
-			}
+	}
+}
+
+func (fr *frame) transferLane(v *ir.Value, lane int, layout []cell, data []byte) {
+	t, to, from := v.AccessType(), fr.cells(v), fr.cells(v.Args[len(v.Args)-1])
+	if v.Op == ir.OpStore {
+		encode(data, layout, from, lane)
+		return
+	}
+	switch decode(to, lane, layout, data); v.Op {
+	case ir.OpAtomicRMW:
+		rmw := v.Access().RMW
+		if t.Bits() > 64 && rmw != ir.RMWXchg {
+			exec.Fail(lane, "atomic arithmetic on %s is not supported", fr.types.String(t))
+		}
+		for i, c := range layout {
+			c.put(data, arith.Update(rmw, t.Elem(), to[i][lane], from[i][lane]))
+		}
+	case ir.OpCmpXchg:
+		equal, expected := true, fr.cells(v.Args[1])
+		for i := range layout {
+			equal = equal && to[i][lane] == expected[i][lane]
+		}
+		if to[len(layout)][lane] = arith.Bit(equal); equal {
+			encode(data, layout, from, lane)
 		}
 	}
 }
 
 func (fr *frame) fillOrCopy(v *ir.Value, lanes exec.Mask) {
-	to, from, size := fr.row(v.Args[0]), fr.row(v.Args[1]), fr.row(v.Args[2])
 	for lane := range lanes.Lanes {
-		data := fr.bytes(v.Args[0].Type, lane, to[lane], size[lane], v.Align(), exec.ReadWrite)
-		if v.Op != ir.OpMemSet {
-			copy(data, fr.bytes(v.Args[1].Type, lane, from[lane], size[lane], v.SourceAlign(), exec.Read))
-			continue
-		}
-		for i := range data {
-			data[i] = byte(from[lane])
-		}
+		size := fr.row(v.Args[2])[lane]
+		fr.withBytes(v.Args[0], lane, size, v.Align(), exec.ReadWrite, func(data []byte) {
+			if v.Op != ir.OpMemSet {
+				fr.withBytes(v.Args[1], lane, size, v.SourceAlign(), exec.Read, func(from []byte) { copy(data, from) })
+				return
+			}
+			for i := range data {
+				data[i] = byte(fr.row(v.Args[1])[lane])
+			}
+		})
 	}
 }
 
@@ -143,12 +154,14 @@ func (fr *frame) nextArgument(v *ir.Value, lanes exec.Mask) {
 }
 
 func (fr *frame) elementAddress(v *ir.Value, lanes exec.Mask) {
-	if v.Type.Bits() > 64 {
+	results, mask := fr.cells(v), v.Type.Mask()
+	if v.Type.IsFatPointer() { // only the offset changes
+		results, mask = results[:1], ir.I32.Mask()
+	} else if v.Type.Bits() > 64 {
 		exec.Fail(exec.WholeWave, "address space %d is not supported", v.Type.Space())
 	}
-	results, mask := fr.cells(v), v.Type.Mask()
 	for i := range results {
-		copyLanes(results[i:], element(fr.cells(v.Args[0]), v.Args[0].Type, i), lanes)
+		copyLanes(fr.cells(v)[i:], element(fr.cells(v.Args[0]), v.Args[0].Type, i), lanes)
 		address, t := &results[i], v.AuxType()
 		for k, arg := range v.Args[1:] {
 			index, width := &element(fr.cells(arg), arg.Type, i)[0], min(arg.Type.Bits(), 64)
@@ -163,7 +176,7 @@ func (fr *frame) elementAddress(v *ir.Value, lanes exec.Mask) {
 				stride = fr.types.SizeOf(t)
 			}
 			for lane := range lanes.Lanes {
-				address[lane] = (address[lane] + offset + stride*uint64(ir.SignExtend(index[lane], width))) & mask
+				address[lane] = address[lane]&^mask | (address[lane]+offset+stride*uint64(ir.SignExtend(index[lane], width)))&mask
 			}
 		}
 	}

@@ -50,7 +50,7 @@ func register(operands []nvvm.Operand, n int) int {
 func (fr *frame) runPTX(v *ir.Value, lanes exec.Mask) {
 	p, warp := &fr.places[v.ID], fr.wave.warp
 	if warp == nil {
-		exec.Fail(exec.WholeWave, "inline assembly and NVVM intrinsics can be interpreted only for NVIDIA, in waves of 32")
+		exec.Fail(exec.WholeWave, "NVVM intrinsics can be interpreted only for NVIDIA, in waves of 32")
 	}
 	if p.inline == nil {
 		var err error

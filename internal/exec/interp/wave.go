@@ -89,6 +89,8 @@ func (w *wave) show(p *exec.Probe, v *ir.Value) {
 	switch {
 	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
 		p.Atomic = !v.IsPlainAccess()
+	case v.Op.IsBufferAccess():
+		p.Atomic = v.Ordering() != ir.NotAtomic || v.Op == ir.OpBufferAccess && v.BufferMode().Op == ir.OpLoad
 	case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg || v.Op == ir.OpDSAppend || v.Op == ir.OpDSConsume:
 		p.Atomic = true
 	case w.warp == nil && (v.Op == ir.OpFence || v.Op != ir.OpCall && v.Op.Any(ir.Convergent)):

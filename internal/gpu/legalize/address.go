@@ -17,6 +17,9 @@ func (l *Legalizer) address(v *ir.Value) *ir.Value {
 	if v.Type.IsVector() {
 		return l.build(v.Type, func(i int) *ir.Value { return l.like(v, v.Type.Elem(), l.lane(v.Args, i)...) })
 	}
+	if v.Type.IsFatPointer() {
+		return l.fatAddress(v)
+	}
 	if !l.isLegal(v.Type) {
 		return l.unsupported(v)
 	}

@@ -41,6 +41,7 @@ func amdTable(chip *target.Chip) table {
 	}
 	t.spaces[ir.GlobalSpace], t.spaces[ir.Constant], t.spaces[ir.Constant32] = global, global, global
 	t.spaces[ir.Shared], t.spaces[ir.Private] = shared, memory{exists: true, isOwn: true}
+	t.spaces[ir.BufferFat] = global
 	if chip.Has(target.FlatAddresses) {
 		t.spaces[ir.Flat] = flat
 	}

@@ -34,6 +34,10 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 		return true
 	case ir.OpPTXRegister, ir.OpPTXMath, ir.OpPTXSync, ir.OpPTXMemory:
 		return t.chip.Vendor == target.NVIDIA
+	case ir.OpAMDMath, ir.OpAMDControl:
+		return t.hasInstruction(v)
+	case ir.OpBufferLoad, ir.OpBufferAccess:
+		return v.Args[ir.BufferOffset].Type == offsetPointer && t.isLegalForm(v.WithoutBuffer(v.Args[ir.BufferOffset]))
 	case ir.OpExtractElement:
 		return v.Args[1].Op == ir.OpConst && t.isLegal(v.Type) && v.Type.Bits() >= 32
 	case ir.OpTrunc:

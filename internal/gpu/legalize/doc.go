@@ -32,6 +32,8 @@
 // pointer's width, and the constant part of an address comes last, where it folds into the access. Atomics are
 // those that the chip has.
 //
+// Nothing is accessed through a fat pointer: that is a buffer access, whose resource and wave's offset are uniform.
+//
 // An fdiv that is left on a chip without relaxed division must be correctly rounded. The high half of a product
 // is spelled trunc(lshr(mul(ext a, ext b), 32)).
 //

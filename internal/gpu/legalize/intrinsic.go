@@ -1,6 +1,11 @@
 package legalize
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"github.com/simtc/simtc/internal/amdgcn"
+	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
+)
 
 // intrinsic legalizes an intrinsic of a vendor that the table does not allow as it is.
 func (l *Legalizer) intrinsic(v *ir.Value) *ir.Value {
@@ -15,6 +20,10 @@ func (l *Legalizer) intrinsic(v *ir.Value) *ir.Value {
 		return l.matrixProduct(v)
 	case ir.OpPTXRegister, ir.OpPTXMath, ir.OpPTXSync, ir.OpPTXMemory:
 		return l.nvvmIntrinsic(v)
+	case ir.OpAMDMath, ir.OpAMDControl:
+		if l.hasInstruction(v) {
+			return l.b.Keep(v)
+		}
 	case ir.OpClass:
 		if x := v.Args[0]; v.Args[1].Op == ir.OpConst && l.has(ir.OpClass, ir.I1) {
 			return l.isClass(x, int(v.Args[1].Aux))
@@ -53,4 +62,9 @@ func (l *Legalizer) acrossLanes(v *ir.Value, other int) *ir.Value {
 		words[i] = l.like(v, ir.I32, args...)
 	}
 	return l.fromWords(v.Type, words)
+}
+
+// hasInstruction reports whether the chip has an intrinsic of package amdgcn.
+func (t *table) hasInstruction(v *ir.Value) bool {
+	return t.chip.Vendor == target.AMD && amdgcn.Of(v).For(t.chip).Op != isa.Invalid
 }

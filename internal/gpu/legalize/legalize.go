@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"github.com/simtc/simtc/internal/amdgcn"
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/nvvm"
@@ -18,7 +19,7 @@ type Legalizer struct {
 	current *ir.Value // the instruction of the input that is being legalized, for messages
 	order   []*ir.Block
 	phis    []splitPhi
-	scalar  []bool // by value: a load that the scalar unit can do, or a call of one function by all lanes
+	scalar  []bool // by value: a load that the scalar unit can do, or a call or a buffer access whose target all lanes agree on
 }
 
 // Run legalizes a function. Signatures must have run on its module.
@@ -88,6 +89,8 @@ func (l *Legalizer) lower(v *ir.Value) *ir.Value {
 		return l.b.Keep(v)
 	case v.Op.Any(ir.Hint):
 		return nil
+	case usesBuffer(v):
+		return l.throughBuffer(v)
 	case v.Op == ir.OpFreeze:
 		return l.freeze(v.Args[0])
 	case v.Op == ir.OpSelect && !v.Args[0].Type.IsVector():
@@ -192,6 +195,8 @@ func (l *Legalizer) refuse(format string, args ...any) { l.f.Refuse(l.current, f
 func (l *Legalizer) unsupported(v *ir.Value) *ir.Value {
 	name, t := v.Op.String(), v.Type
 	if in := nvvm.Of(v); in != 0 {
+		name = in.String()
+	} else if in := amdgcn.Of(v); in != 0 {
 		name = in.String()
 	}
 	if len(v.Args) > 0 && (t == ir.Void || t == ir.I1 || v.Args[0].Type.Kind() == ir.KindOpaque) {

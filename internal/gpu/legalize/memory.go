@@ -10,8 +10,8 @@ func isConstantSpace(p *ir.Value) bool {
 	return p.Type.Space() == ir.Constant || p.Type.Space() == ir.Constant32
 }
 
-// findScalar marks the loads that are split or widened otherwise if the scalar unit does them, and the calls that
-// need no loop. It runs first, because uniformity cannot be computed on a function that is half rewritten.
+// findScalar marks the loads that are split or widened otherwise if the scalar unit does them, and the calls and
+// buffer accesses that need no loop. It runs first, because uniformity cannot be computed on a function that is half rewritten.
 func (l *Legalizer) findScalar() {
 	l.scalar = l.scalar[:0]
 	if !l.chip.CanLoadScalar(4, 4) {
@@ -19,7 +19,7 @@ func (l *Legalizer) findScalar() {
 	}
 	for _, block := range l.order {
 		for _, v := range block.Values {
-			if v.Op == ir.OpLoad && l.gainsAsScalar(v) || v.Op == ir.OpCall && l.hasUniformCallee(v) {
+			if v.Op == ir.OpLoad && l.gainsAsScalar(v) || v.Op == ir.OpCall && l.hasUniformCallee(v) || usesBuffer(v) && l.hasUniformBuffer(v) {
 				l.scalar = slab.Extended(l.scalar, int(v.ID)+1)
 				l.scalar[v.ID] = true
 			}

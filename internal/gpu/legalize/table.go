@@ -80,7 +80,7 @@ type table struct {
 	ops    [ir.NumOps]rule
 	legal  classes
 	late   []lateOp
-	spaces [ir.Constant32 + 1]memory
+	spaces [ir.BufferFat + 1]memory
 
 	remoteAtomics rmwSet // those that reach the host's memory
 	fullRangeTrig bool   // sine and cosine take any angle

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simtc/simtc/internal/amdgcn"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/matrix"
 	"github.com/simtc/simtc/internal/nvvm"
@@ -39,6 +40,15 @@ func (o Options) Intrinsic(name string) Intrinsic {
 	}
 	if op := ir.FindIntrinsic(name); op != ir.OpInvalid || o.KeepSpelling {
 		return Intrinsic{op: op}
+	}
+	if in := amdgcn.Lookup(name); in != 0 {
+		return Intrinsic{aux: uint64(in), expand: oneInstruction, arity: anyArity}
+	}
+	if in := bufferIntrinsic(name); in.IsKnown() {
+		return in
+	}
+	if name == "llvm.readsteadycounter" {
+		return o.steadyCounter()
 	}
 	return retired(name)
 }

@@ -41,6 +41,14 @@ var retiredIntrinsics = [...]struct {
 	{name: "is.constant", arity: anyArity, expand: drop},
 	{name: "experimental.convergence.", arity: anyArity, expand: drop},
 	{name: "objectsize", arity: anyArity, expand: unknownSize},
+	{name: "returnaddress", arity: 1, expand: drop},
+	{name: "frameaddress", arity: 1, expand: drop},
+	{name: "allow.runtime.check", arity: 1, expand: truth},
+	{name: "allow.ubsan.check", arity: 1, expand: truth},
+	{name: "ubsantrap", arity: 1, expand: trap},
+	{name: "stepvector", expand: stepVector},
+	{name: "vector.reduce.fmaximum", arity: 1, op: ir.OpMaximum, expand: reduction},
+	{name: "vector.reduce.fminimum", arity: 1, op: ir.OpMinimum, expand: reduction},
 
 	{name: "amdgcn.ldexp", op: ir.OpLdexp},
 	{name: "amdgcn.alignbit", op: ir.OpFShr},
@@ -48,6 +56,27 @@ var retiredIntrinsics = [...]struct {
 	{name: "amdgcn.mov.dpp", arity: 5, expand: moveDPP},
 	{name: "amdgcn.icmp", arity: 3, op: ir.OpICmp, expand: ballotOfComparison},
 	{name: "amdgcn.fcmp", arity: 3, op: ir.OpFCmp, expand: ballotOfComparison},
+	{name: "amdgcn.inverse.ballot", arity: 1, expand: inverseBallot},
+	{name: "amdgcn.wave.reduce.add", arity: 2, aux: ir.RMWAdd, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.sub", arity: 2, aux: ir.RMWSub, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.min", arity: 2, aux: ir.RMWMin, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.max", arity: 2, aux: ir.RMWMax, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.umin", arity: 2, aux: ir.RMWUMin, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.umax", arity: 2, aux: ir.RMWUMax, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.and", arity: 2, aux: ir.RMWAnd, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.or", arity: 2, aux: ir.RMWOr, expand: waveReduction},
+	{name: "amdgcn.wave.reduce.xor", arity: 2, aux: ir.RMWXor, expand: waveReduction},
+	{name: "amdgcn.fdiv.fast", arity: 2, expand: quotient},
+	{name: "amdgcn.rsq.clamp", arity: 1, expand: clampedRsq},
+	{name: "amdgcn.addrspacecast.nonnull", arity: 1, expand: spaceCast},
+	{name: "amdgcn.dead", expand: poison},
+	{name: "amdgcn.unreachable", expand: poison},
+	{name: "amdgcn.sched.barrier", arity: 1, expand: schedulingHint},
+	{name: "amdgcn.sched.group.barrier", arity: 3, expand: schedulingHint},
+	{name: "amdgcn.iglp.opt", arity: 1, expand: drop},
+	{name: "amdgcn.make.buffer.rsrc", arity: 4, expand: makeResource},
+	{name: "amdgcn.s.buffer.load", arity: 3, expand: scalarBufferLoad},
+	{name: "amdgcn.atomic.cond.sub.u32", arity: 2, aux: ir.RMWUSubCond, expand: atomic},
 	{name: "amdgcn.atomic.inc", arity: anyArity, aux: ir.RMWUIncWrap, expand: atomic},
 	{name: "amdgcn.atomic.dec", arity: anyArity, aux: ir.RMWUDecWrap, expand: atomic},
 	{name: "amdgcn.ds.fadd", arity: anyArity, aux: ir.RMWFAdd, expand: atomic},
@@ -88,6 +117,9 @@ func retired(name string) Intrinsic {
 			return Intrinsic{op: r.op, aux: uint64(r.aux), expand: r.expand, arity: r.arity}
 		}
 	}
+	if operation, ok := strings.CutPrefix(name, "experimental.constrained."); ok {
+		return constrainedIntrinsic(operation)
+	}
 	if current, ok := strings.CutPrefix(name, "experimental.vector.reduce."); ok {
 		return Intrinsic{op: ir.FindIntrinsic("llvm.vector.reduce." + current)}
 	}
@@ -126,7 +158,9 @@ func moveDPP(b *Body, _ Intrinsic, c *Call) *ir.Value {
 
 func ballotOfComparison(b *Body, in Intrinsic, c *Call) *ir.Value {
 	op, predicate := Comparison(c.Args[2].Aux)
-	b.require(c.Args[2].Op == ir.OpConst && op == in.op)
+	if b.require(c.Args[2].Op == ir.OpConst); op != in.op {
+		return poison(b, in, c)
+	}
 	return b.Emit(ir.OpBallot, c.Result, 0, b.Emit(op, ir.I1, uint64(predicate), c.Args[:2]...))
 }
 

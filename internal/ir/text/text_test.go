@@ -80,7 +80,7 @@ func TestUpgrades(t *testing.T) {
 		body, want string
 	}{
 		{amd, "%r = call half @llvm.exp2.half(half 1.0)", "declare half @llvm.exp2.f16(half)"},
-		{amd, "%r = call float @llvm.amdgcn.rsq.clamp.f32(float 1.0)", "declare float @llvm.amdgcn.rsq.clamp.f32(float)"},
+		{amd, "%r = call float @llvm.amdgcn.unheard.of.f32(float 1.0)", "declare float @llvm.amdgcn.unheard.of.f32(float)"},
 		{amd, "%a = alloca i64\nstore i64 u0x10, ptr %a", "%2 = alloca i64, align 8, addrspace(5)\n  %3 = addrspacecast ptr addrspace(5) %2 to ptr\n  store i64 16, ptr %3"},
 		{amd, "%a = alloca i8\ncall void @llvm.lifetime.start.p0(i64 1, ptr %a)", "@llvm.lifetime.start.p5(ptr addrspace(5) %2)"},
 		{amd, "call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 9, i32 4, i1 false)", "(ptr align 4 %0, i8 0, i32 9, i1 false)"},

@@ -1,0 +1,80 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/simtc/simtc/internal/ir"
+)
+
+func poison(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	if c.Result == ir.Void {
+		return nil
+	}
+	return b.Poison(c.Result)
+}
+
+func truth(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Bool(true) }
+
+func trap(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Emit(ir.OpTrap, ir.Void, 0) }
+
+func stepVector(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(c.Result.IsVector() && c.Result.IsInt() && c.Result.Bits() <= 64)
+	steps := make([]*ir.Value, c.Result.Lanes())
+	for i := range steps {
+		steps[i] = b.Const(c.Result.Elem(), uint64(i))
+	}
+	return b.Emit(ir.OpBuild, c.Result, 0, steps...)
+}
+
+// reduction combines the elements of a vector from left to right.
+func reduction(b *Body, in Intrinsic, c *Call) *ir.Value {
+	vector := c.Args[0]
+	b.require(vector.Type.IsVector())
+	result := b.Extract(vector, 0)
+	for i := 1; i < vector.Type.Lanes(); i++ {
+		result = b.Op(in.op, result, b.Extract(vector, i))
+		result.Flags = c.Flags
+	}
+	return result
+}
+
+// constrainedIntrinsic looks up what follows "llvm.experimental.constrained." in a name.
+func constrainedIntrinsic(name string) Intrinsic {
+	name, _, _ = strings.Cut(name, ".")
+	op := ir.FindIntrinsic("llvm." + name)
+	for instruction := ir.OpFAdd; instruction <= ir.OpSIToFP; instruction++ {
+		if instruction.String() == strings.Replace(name, "fcmps", "fcmp", 1) {
+			op = instruction
+		}
+	}
+	if !op.Any(ir.ByElement) {
+		return Intrinsic{}
+	}
+	return Intrinsic{op: op, expand: constrained, arity: anyArity}
+}
+
+// constrained expands to the plain operation: kernels round to nearest, and no exception traps.
+func constrained(b *Body, in Intrinsic, c *Call) *ir.Value {
+	numOperands := slices.IndexFunc(c.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpMeta })
+	b.require(numOperands > 0 && (in.op.IsIntrinsic() || numOperands == 1 == in.op.IsCast() && numOperands <= 2))
+	var predicate ir.Predicate
+	for _, arg := range c.Args[numOperands:] {
+		b.require(arg.Op == ir.OpMeta && arg.Notes != nil && arg.Notes.Meta != nil)
+		switch text := arg.Notes.Meta.Text; {
+		case strings.HasPrefix(text, "round.") && text != "round.tonearest" && text != "round.dynamic":
+			panic(b.Errorf(b.Pos, "the rounding mode %s is not supported", text))
+		case in.op == ir.OpFCmp && !strings.Contains(text, "."):
+			predicate = ir.Predicate(slices.Index(floatPredicates[:], text) + 1)
+			b.require(predicate != 0)
+		}
+	}
+	v := b.Emit(in.op, c.Result, uint64(predicate), c.Args[:numOperands]...)
+	v.Flags = c.Flags
+	return v
+}
+
+// floatPredicates are in the order of their numbers, from 1.
+var floatPredicates = [...]string{"oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une"}
+
+func quotient(b *Body, _ Intrinsic, c *Call) *ir.Value { return b.Op(ir.OpFDiv, c.Args...) }
