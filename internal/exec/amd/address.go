@@ -192,8 +192,9 @@ func (w *wave) accessShared(in *inst) error {
 func (w *wave) countLanes(in *inst) error {
 	active := w.active()
 	in.transfer = &transfer{size: 4, access: exec.ReadWrite}
-	address, err := exec.SharedAperture+uint64(w.s[isa.M0]&0xffff)+uint64(uint16(in.Imm)), error(nil)
+	address := exec.SharedAperture + uint64(w.s[isa.M0]&0xffff) + uint64(uint16(in.Imm))
 	if in.Mods&isa.GDS != 0 {
+		var err error
 		if address, err = w.sharedAddress(in, 0, uint32(uint16(in.Imm))); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func parseCase(t testing.TB, where string, lines []string) testCase {
 		case "chips":
 			c.chips = strings.Fields(rest)
 		case "block":
-			c.block = uint32(parseNumber(t, rest)[0])
+			c.block = parseNumber(t, rest)[0]
 		case "descriptor":
 			c.descriptor = append(c.descriptor, ".amdhsa_"+rest)
 		case "want":

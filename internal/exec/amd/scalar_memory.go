@@ -73,7 +73,10 @@ func (c *scalarCache) read(to []byte, m *exec.Memory, line uint64) []byte {
 // one that starts in bounds may run on to the end of its region's last line.
 func (w *wave) loadScalars(in *inst) error {
 	offset, size := uint64(in.Imm)+uint64(w.dword(in, in.Src[1])), in.transfer.size
-	address, dst := w.pair(in.Src[0])+offset, w.s[in.Dst:][:(size+3)/4]
+	address, dst := w.pair(in.Src[0])+offset, w.batch.result[0][:(size+3)/4] // unless there are registers to load
+	if len(in.writes) != 0 {
+		dst = w.s[in.Dst:][:len(dst)]
+	}
 	alignment := min(size, 4)
 	if in.SrcDwords(0) == 4 {
 		r := w.resource(in.Src[0])
