@@ -116,7 +116,12 @@ func Compile(ctx context.Context, source []byte, o Options) (*Program, error) {
 
 // CompileKernel compiles a kernel that was built in Go, or returns the first mistake that was made in building it.
 func CompileKernel(ctx context.Context, b *kernel.Builder, o Options) (*Program, error) {
-	return compile(ctx, o, (*recipe.Kernel)(b).Module)
+	return compile(ctx, o, func(vendor target.Vendor) (module *ir.Module, err error) {
+		if bug := pipeline.Guard("build", func() { module, err = (*recipe.Kernel)(b).Module(vendor) }); bug != nil {
+			return nil, bug
+		}
+		return module, err
+	})
 }
 
 func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Module, error)) (*Program, error) {

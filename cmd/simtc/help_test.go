@@ -19,6 +19,7 @@ func TestHintsAndCompletion(t *testing.T) {
 		{"__complete explain --chip gfx900 --features xnack-,w", "xnack-,wave64\n:4\n", 0},
 		{"__complete run saxpy.ll --kernel s", "saxpy\n:4\n", 0},
 		{"biuld", "Did you mean this?\n\tbuild", exitUsage},
+		{"run", "needs one input file", exitUsage},
 		{"build", "needs one input file", exitUsage},
 		{"build saxpy.ll --chp gfx900", "(did you mean --chip?)\nSee 'simtc build --help'.", exitUsage},
 		{"explain saxpy.ll -chip gfx900", "(did you mean --chip?)", exitUsage},
@@ -26,16 +27,22 @@ func TestHintsAndCompletion(t *testing.T) {
 		{"run saxpy.ll --grid 1 --block 1 --kernel saxyp", "(did you mean saxpy?)", exitBadInput},
 		{"explain saxpy.ll --chip gfx900 --kernel saxyp", "(did you mean saxpy?)", exitUsage},
 	} {
-		var out strings.Builder
-		root, status := rootCommand(), 0
-		root.SetOut(&out)
-		root.SetErr(&out)
-		if err := dispatch(root, strings.Fields(c.line)); err != nil {
-			status = exitStatus(err)
-			out.WriteString(err.Error())
-		}
-		if status != c.status || !strings.Contains(out.String(), c.want) {
-			t.Errorf("%s: got status %d and %q, want %d and %q", c.line, status, &out, c.status, c.want)
-		}
+		expectCommand(t, c.line, c.want, c.status)
+	}
+}
+
+// expectCommand runs a command line, whose output or error must have some text in it.
+func expectCommand(t *testing.T, line, want string, wantStatus int) {
+	t.Helper()
+	var out strings.Builder
+	root, status := rootCommand(), 0
+	root.SetOut(&out)
+	root.SetErr(&out)
+	if err := dispatch(root, strings.Fields(line)); err != nil {
+		status = exitStatus(err)
+		out.WriteString(err.Error())
+	}
+	if status != wantStatus || !strings.Contains(out.String(), want) {
+		t.Errorf("%s: got status %d and %q, want %d and %q", line, status, &out, wantStatus, want)
 	}
 }

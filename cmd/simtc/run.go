@@ -46,7 +46,7 @@ on the first NVIDIA card. Each ARG is one of:
   bytes:@PATH       a struct by value`,
 		Example: `  simtc run saxpy.ll --grid 1 --block 64 -- f32:2 'f32[4]:1,2,3,4' 'f32[4]' i32:4
   simtc run saxpy.ll --chip gfx900 --grid 16 --block 64 --save 2=y.npy -- f32:2 'f32[1000]:1' 'f32[1000]' i32:1000`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error { return oneInput(cmd, args[:min(len(args), 1)]) },
 		RunE: action(func(command *cobra.Command, args []string) error { return f.run(command, args[0], args[1:]) }),
 	}
 	flags := command.Flags()

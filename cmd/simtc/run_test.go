@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/simtc/simtc/internal/amdgpu/amdtest"
@@ -68,17 +67,7 @@ func TestRunCommand(t *testing.T) {
 		{"k.ll --gpu --check", "need an emulator", exitUsage},
 		{"k.o --grid 1,2,3,4", "one to three", exitUsage},
 	} {
-		var out strings.Builder
-		root, status := rootCommand(), 0
-		root.SetOut(&out)
-		root.SetArgs(strings.Fields("run --grid 1 --block 2 " + c.line))
-		if err := root.ExecuteContext(t.Context()); err != nil {
-			status = exitStatus(err)
-			out.WriteString(err.Error())
-		}
-		if status != c.status || !strings.Contains(out.String(), c.want) {
-			t.Errorf("%s: got status %d and %q, want %d and %q", c.line, status, &out, c.status, c.want)
-		}
+		expectCommand(t, "run --grid 1 --block 2 "+c.line, c.want, c.status)
 	}
 	if saved, err := os.ReadFile("b.npy"); err != nil || string(saved) != matrix+"\x06\x00\x07\x00" {
 		t.Errorf("the saved array is %q, %v", saved, err)
