@@ -125,3 +125,7 @@ func (f *Func) KernelArgs() (args []KernelArg, end uint64) {
 	}
 	return args, end
 }
+
+// OnStackAttr marks the parameters that the words of a byval argument have become for AMD. Each is passed on
+// the stack, at a multiple of the attribute's number.
+const OnStackAttr = "simtc-stack"

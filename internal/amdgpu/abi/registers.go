@@ -110,9 +110,12 @@ type Assigner struct {
 }
 
 // Next returns the register of the next dword, or isa.Off and its offset from the callee's stack pointer.
-func (a *Assigner) Next(inreg bool) (r isa.Operand, offset int32) {
-	switch {
-	case inreg && firstScalarArg+a.scalars < ReturnAddress:
+// The attributes are those of its parameter.
+func (a *Assigner) Next(attrs ir.Attrs) (r isa.Operand, offset int32) {
+	switch onStack := attrs.Get(ir.OnStackAttr); {
+	case onStack != nil:
+		a.StackBytes = int32(ir.AlignUp(uint64(a.StackBytes), onStack.Int))
+	case attrs.Has("inreg") && firstScalarArg+a.scalars < ReturnAddress:
 		a.scalars++
 		return firstScalarArg + a.scalars - 1, 0
 	case isa.V0+a.vectors < packedIDs:

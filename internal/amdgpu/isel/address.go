@@ -186,7 +186,8 @@ func (s *Selector) fit(a address, op isa.Op) address {
 			break
 		}
 	}
-	if a.offset < 0 && a.offset > -1<<16 && a.format != isa.GLOBAL || !isa.OffsetFits(s.Chip, op, a.offset-excess) {
+	isSmall := !a.vector.IsWide() && !a.scalar.IsWide() // then the variable part may not become negative
+	if a.offset < 0 && (a.offset > -1<<16 || isSmall) && a.format != isa.GLOBAL || !isa.OffsetFits(s.Chip, op, a.offset-excess) {
 		excess = a.offset
 	}
 	a.offset -= excess

@@ -66,7 +66,7 @@ func (s *Selector) passArguments(v *ir.Value, passed []mir.Operand) []mir.Operan
 	}
 	for i, arg := range v.Args[1:] {
 		for _, o := range s.getWords(arg) {
-			r, offset := places.Next(described.Param(i).Has("inreg"))
+			r, offset := places.Next(described.Param(i))
 			switch {
 			case o.Kind == mir.Undef:
 			case r == isa.Off:

@@ -124,7 +124,7 @@ func (s *Selector) enterFunction() {
 	for i, p := range s.fn.Params {
 		s.begin(p)
 		for range s.dwords(p.Type) {
-			if r, offset := places.Next(s.fn.Param(i).Has("inreg")); r != isa.Off {
+			if r, offset := places.Next(s.fn.Param(i)); r != isa.Off {
 				s.addPair(s.arrives(entry, r, false))
 			} else {
 				onStack = append(onStack, stacked{int32(len(s.words)), offset})

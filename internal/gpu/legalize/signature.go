@@ -58,7 +58,7 @@ func isRegister(t ir.Type) bool { return classOf(t)&(ints|f32|f64|ptr) != 0 }
 type byValRule uint8
 
 const (
-	keepByVal    byValRule = iota // the back end copies them
+	passOnStack  byValRule = iota // as LLVM does for AMD; the callee stores them again
 	callerCopies                  // and passes a plain pointer
 	passContents                  // in registers, and the callee stores them
 )
@@ -69,33 +69,37 @@ func (fl *flattener) ruleFor(callee *ir.Func) byValRule {
 	case fl.chip.Vendor == target.NVIDIA:
 		return passContents
 	case callee == nil || !callee.Linkage.IsLocal() || !slices.ContainsFunc(callee.Interface.Params, isByVal):
-		return keepByVal
+		return passOnStack
 	case fl.addressTaken == nil:
 		fl.addressTaken = fl.module.AddressTaken()
 	}
 	if fl.addressTaken[callee.Index] {
-		return keepByVal
+		return passOnStack
 	}
 	return callerCopies
 }
 
 func isByVal(attrs ir.Attrs) bool { return attrs.Has("byval") }
 
-// contents returns an array of integers with the size of a byval argument, and the argument's alignment.
+// contents returns integers with the size of a byval argument, and the argument's alignment.
 func (fl *flattener) contents(attrs ir.Attrs) (t ir.Type, align uint64) {
 	t = attrs.Get("byval").Type
 	size, align := fl.types.SizeOf(t), fl.types.AlignOf(t)
 	if given := attrs.Get("align"); given != nil {
 		align = given.Int
 	}
+	if fl.chip.Vendor == target.AMD { // in whole words, but for the last
+		fields := []ir.Type{fl.types.Array(ir.I32, size/4), ir.Int(int(8 * (size % 4)))}
+		return fl.types.Struct(fields[:1+min(size%4, 1)], true), align
+	}
 	unit := ir.AlignAt(min(max(align, fl.types.AlignOf(t)), 8), int64(size))
 	return fl.types.Array(ir.Int(int(8*unit)), size/unit), align
 }
 
 // isFlat reports whether a function or a call can stay as it is.
-func isFlat(result ir.Type, args []*ir.Value, in *ir.Interface, rule byValRule) bool {
+func isFlat(result ir.Type, args []*ir.Value, in *ir.Interface) bool {
 	for i, arg := range args {
-		if !isRegister(arg.Type) || rule != keepByVal && isByVal(in.Param(i)) {
+		if !isRegister(arg.Type) || isByVal(in.Param(i)) {
 			return false
 		}
 	}
@@ -125,7 +129,15 @@ func (fl *flattener) signature(result ir.Type, args []*ir.Value, old *ir.Interfa
 	original := []ir.Type{result}
 	for i, arg := range args {
 		t, attrs := arg.Type, without(old.Param(i), "returned")
-		if rule != keepByVal && isByVal(attrs) {
+		if isByVal(attrs) && rule == passOnStack {
+			t, align := fl.contents(attrs)
+			for s.params = fl.registers(s.params, t); len(s.Params) < len(s.params); align = 4 {
+				s.Params = append(s.Params, ir.Attrs{{Key: ir.OnStackAttr, Int: max(align, 4), Quoted: true}})
+			}
+			s.Attrs = without(s.Attrs, "memory", "speculatable")
+			continue
+		}
+		if isByVal(attrs) {
 			if rule == passContents {
 				t, _ = fl.contents(attrs)
 			}
@@ -154,7 +166,7 @@ func (fl *flattener) funcType(s signature) ir.Type {
 
 func (fl *flattener) calls(f *ir.Func) {
 	needsWork := func(v *ir.Value) bool {
-		return v.Op == ir.OpCall && v.Args[0].Op != ir.OpAsm && !isFlat(v.Type, v.Args[1:], v.Interface(), fl.ruleFor(f.Callee(v)))
+		return v.Op == ir.OpCall && v.Args[0].Op != ir.OpAsm && !isFlat(v.Type, v.Args[1:], v.Interface())
 	}
 	var slots []*ir.Value
 	changed := false
@@ -190,8 +202,8 @@ func (fl *flattener) call(v *ir.Value, slots []*ir.Value) []*ir.Value {
 		args = append(args, slot(v.Type, fl.types.AlignOf(v.Type)))
 	}
 	for i, arg := range v.Args[1:] {
-		if attrs := old.Param(i); rule != keepByVal && isByVal(attrs) {
-			if t, align := fl.contents(attrs); rule == passContents {
+		if attrs := old.Param(i); isByVal(attrs) {
+			if t, align := fl.contents(attrs); rule != callerCopies {
 				arg = b.Load(t, arg, align)
 			} else {
 				own := slot(attrs.Get("byval").Type, align)
@@ -220,10 +232,10 @@ func (fl *flattener) call(v *ir.Value, slots []*ir.Value) []*ir.Value {
 
 func (fl *flattener) function(f *ir.Func) {
 	result, old, attrs := f.ResultType(), f.Params, f.Interface
-	rule := fl.ruleFor(f)
-	if isFlat(result, old, &attrs, rule) {
+	if isFlat(result, old, &attrs) {
 		return
 	}
+	rule := fl.ruleFor(f)
 	s := fl.signature(result, old, &attrs, rule)
 	f.Interface, f.ValueType, f.Params = s.Interface, fl.funcType(s), f.NewList(len(s.params))
 	for i, t := range s.params {
@@ -238,7 +250,7 @@ func (fl *flattener) function(f *ir.Func) {
 	}
 	body := b.Begin(f.Entry())
 	for i, p := range old {
-		if !isByVal(attrs.Param(i)) || rule != passContents {
+		if !isByVal(attrs.Param(i)) || rule == callerCopies {
 			p.ReplaceWith(fl.unpack(p.Type, &params))
 			continue
 		}
