@@ -46,3 +46,9 @@ func (c *Chip) CanAccess(space uint32, bytes, align uint64) bool {
 func (c *Chip) CanLoadScalar(bytes, align uint64) bool {
 	return c.Vendor == AMD && align >= 4 && 4 <= bytes && bytes <= MaxScalarLoadBytes && bytes&(bytes-1) == 0
 }
+
+// IndexesRegisters reports whether so many elements of a width are best kept in adjacent registers, and reached by
+// adding an index to the number of the first. For fewer, a select of each costs less.
+func (c *Chip) IndexesRegisters(bits, elements int) bool {
+	return c != nil && c.Vendor == AMD && bits == 32 && 8 <= elements && elements <= 32
+}

@@ -33,6 +33,8 @@ func (c *Combiner) fitOperands() {
 			case in.Op == mir.EnterWholeWave || in.Op == mir.LeaveWholeWave:
 				clear(c.copies.entries[:])
 				c.copies.wholeWave = in.Op == mir.EnterWholeWave
+			case in.Op == mir.IndexedRead || in.Op == mir.IndexedWrite:
+				c.fitIndexed(&in)
 			case in.Op == mir.WaveScan:
 				c.toVector(in.First+uint32(in.NumDefs), 1)
 			}
@@ -226,6 +228,17 @@ func (c *Combiner) fitMemory(in *mir.Inst) {
 			c.toVector(s.at, s.n)
 		case s.n > 1 || !c.tryInline(s, c.value(s), slot):
 			c.toScalar(s.at, s.n)
+		}
+	}
+}
+
+func (c *Combiner) fitIndexed(in *mir.Inst) {
+	var buffer [5]source
+	for i, s := range c.sources(in, &buffer) {
+		if i == 1 {
+			c.toScalar(s.at, s.n)
+		} else {
+			c.toVector(s.at, s.n)
 		}
 	}
 }

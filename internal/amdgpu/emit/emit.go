@@ -99,6 +99,10 @@ func (e *Emitter) expand(rest []mir.Inst) {
 		e.enterWholeWave(rest)
 	case mir.LeaveWholeWave:
 		e.leaveWholeWave(args[0].Phys)
+	case mir.IndexedRead:
+		e.indexed(false, defs[0].Phys, args[0].Phys, args[len(args)-1].Phys)
+	case mir.IndexedWrite:
+		e.indexed(true, defs[0].Phys, args[len(args)-1].Phys, args[len(args)-2].Phys)
 	case isa.VSwapB32:
 		e.swap(defs[0].Phys, args[0].Phys)
 	default:

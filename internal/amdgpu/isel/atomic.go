@@ -80,8 +80,8 @@ func (s *Selector) atomicAt(v *ir.Value, a address) {
 		if s.TupleArg(in, data); returns {
 			in.Mods |= isa.GLC
 		}
-		for i := 0; returns && a.format == isa.MUBUF && i < len(data); i++ {
-			s.Operands[len(s.Operands)-1-i].Flags |= mir.Tied
+		if returns && a.format == isa.MUBUF {
+			s.tie(len(data))
 		}
 	}
 	var old pair

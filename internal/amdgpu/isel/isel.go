@@ -46,7 +46,8 @@ type Selector struct {
 	sums   [16]sum
 	scc    heldCondition
 
-	writtenLater []*ir.Value // the scalar loads so far of memory that is not read-only
+	multipliesMatrices bool
+	writtenLater       []*ir.Value // the scalar loads so far of memory that is not read-only
 
 	inputs        [abi.NumInputs]pair
 	hiddenArgs    int64 // their offset from the kernel's arguments
@@ -111,8 +112,14 @@ func (s *Selector) selectValue(v *ir.Value) {
 		s.atomicAt(v, s.vectorAddress(v, v.Args[0]))
 	case ir.OpFence:
 		s.fence(v.Access())
-	case ir.OpBuild, ir.OpBitcast, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpExtractElement, ir.OpExtractValue:
+	case ir.OpBuild, ir.OpBitcast, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpExtractValue:
 		s.regroup(v)
+	case ir.OpExtractElement, ir.OpInsertElement:
+		if v.Args[1].Op == ir.OpConst && v.Op == ir.OpExtractElement {
+			s.regroup(v)
+		} else {
+			s.indexed(v)
+		}
 	case ir.OpDivScale, ir.OpUAddOverflow, ir.OpUSubOverflow:
 		s.withMask(v)
 	case ir.OpMatrixProduct:

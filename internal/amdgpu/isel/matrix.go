@@ -19,8 +19,8 @@ func (s *Selector) matrixProduct(v *ir.Value) {
 	for _, i := range operands {
 		s.TupleArg(in, s.getWords(v.Args[i]))
 	}
-	for i := 0; p.IsTied() && i < len(defs); i++ {
-		s.Operands[len(s.Operands)-1-i].Flags |= mir.Tied
+	if p.IsTied() {
+		s.tie(len(defs))
 	}
 	if !p.IsWMMA() {
 		in.Imm = isa.MFMAControl{BroadcastSize: uint8(controls.CBSZ), BroadcastFrom: uint8(controls.ABID), LanePattern: uint8(controls.BLGP)}.Imm()

@@ -1,20 +1,26 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/matrix"
 )
 
 // survey finds what selection must know ahead: which values are used beyond a divergent loop, and which bank
 // each phi is in.
 func (s *Selector) survey() {
 	hasDivergentLoop, hasUniformPhi, size := false, false, 0
+	s.multipliesMatrices = false
+	isProduct := func(v *ir.Value) bool { return v.Op == ir.OpMatrixProduct }
 	for _, loop := range s.Loops {
 		hasDivergentLoop = hasDivergentLoop || loop.Divergent
 	}
 	for _, b := range s.fn.Blocks {
 		size += len(b.Values)
+		s.multipliesMatrices = s.multipliesMatrices || matrix.FamilyOf(s.Chip) != 0 && slices.ContainsFunc(b.Values, isProduct)
 		for _, phi := range b.Phis() {
 			s.values[phi.ID].vector = s.uniformity.Divergent(phi) || s.VectorPhis && phi.Type != ir.I1
 			hasUniformPhi = hasUniformPhi || !s.values[phi.ID].vector
@@ -72,7 +78,7 @@ func (s *Selector) computedByVectorUnit(v *ir.Value) bool {
 		return false
 	case v.Op == ir.OpLoad && !s.suitsScalarLoad(v):
 		return true
-	case v.Op.IsCast() && v.Type.IsFloat() && v.Op != ir.OpBitcast, v.Op == ir.OpBSwap, v.Op == ir.OpBufferLoad, v.Op == ir.OpAMDMath, v.Op == ir.OpFDiv,
+	case v.Op.IsCast() && v.Type.IsFloat() && v.Op != ir.OpBitcast, v.Op == ir.OpBSwap, v.Op == ir.OpInsertElement, v.Op == ir.OpExtractElement && v.Args[1].Op != ir.OpConst, v.Op == ir.OpBufferLoad, v.Op == ir.OpAMDMath, v.Op == ir.OpFDiv,
 		int(v.Op) < len(floatOps) && floatOps[v.Op] != [3]isa.Op{}:
 		return true
 	}

@@ -38,6 +38,10 @@ const (
 	// the block. What is computed in between does not disturb the other lanes' registers.
 	EnterWholeWave
 	LeaveWholeWave
+	// IndexedRead gives the element of a tuple at a scalar index. IndexedWrite, given an element as well, gives
+	// the tuple with that in its place.
+	IndexedRead
+	IndexedWrite
 
 	endOfOps
 )
@@ -48,6 +52,7 @@ var pseudoOps = [endOfOps - Entry]isa.Info{
 	{Name: "branch_lanes", Traits: isa.Branch}, {Name: "branch_any", Traits: isa.Branch},
 	{Name: "spill"}, {Name: "reload"},
 	{Name: "fence"}, {Name: "wave_scan", Traits: isa.WritesSCC},
+	{Name: "indexed_read"}, {Name: "indexed_write"},
 	{Name: "enter_whole_wave", Traits: isa.WritesSCC | isa.WritesExec}, {Name: "leave_whole_wave", Traits: isa.WritesSCC | isa.WritesExec},
 }
 

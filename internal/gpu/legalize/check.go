@@ -38,8 +38,10 @@ func (t *table) isLegalForm(v *ir.Value) bool {
 		return t.hasInstruction(v)
 	case ir.OpBufferLoad, ir.OpBufferAccess:
 		return v.Args[ir.BufferOffset].Type == offsetPointer && t.isLegalForm(v.WithoutBuffer(v.Args[ir.BufferOffset]))
-	case ir.OpExtractElement:
-		return v.Args[1].Op == ir.OpConst && t.isLegal(v.Type) && v.Type.Bits() >= 32
+	case ir.OpExtractElement, ir.OpInsertElement:
+		vector := v.Args[0].Type
+		return t.chip.IndexesRegisters(vector.Bits(), vector.Lanes()) ||
+			v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst && t.isLegal(v.Type) && v.Type.Bits() >= 32
 	case ir.OpTrunc:
 		return isShort(v.Type) && v.Args[0].Type == ir.I32
 	case ir.OpZExt, ir.OpSExt:

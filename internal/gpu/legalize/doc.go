@@ -22,6 +22,7 @@
 //   - i1 has and, or, xor, select and phi; it comes from comparisons, and is extended to i32 or branched on.
 //   - Vectors have elements of 32 or 64 bits. They are loaded, or bitcast from a 64-bit scalar, and then read
 //     by extractelement with a constant index; or they are built by OpBuild, and then stored or bitcast.
+//   - A vector that the chip can index as registers is read and changed with a variable i32 index.
 //   - <2 x half> is bitcast from and to i32 around the ops that the table has for pairs.
 //   - Structs are the results of calls, cmpxchg and intrinsics, read by extractvalue, or a returned OpBuild.
 //   - Inline assembly and the chip's own intrinsics keep their types, and are fed and read in the ways above.

@@ -73,6 +73,8 @@ func (l *Legalizer) extractElement(x, index *ir.Value) *ir.Value {
 		return l.f.Poison(t.Elem())
 	case index.Op == ir.OpConst:
 		return l.element(x, int(index.Aux))
+	case l.chip.IndexesRegisters(t.Bits(), t.Lanes()):
+		return l.b.Emit(ir.OpExtractElement, t.Elem(), 0, l.concrete(x), index)
 	case (t.Bits() == 8 || t.Bits() == 16) && t.Lanes() > 2:
 		words, at := l.words(x), l.shl(index, 2+t.Bits()/8)
 		word := l.pick(l.lshr(at, 5), len(words), func(i int) *ir.Value { return words[i] })
@@ -95,6 +97,9 @@ func (l *Legalizer) insertElement(x, e, index *ir.Value) *ir.Value {
 	index = l.resize(ir.OpZExt, index, ir.I32)
 	if index.Op != ir.OpConst && (t.Bits() == 8 || t.Bits() == 16) && t.Lanes() > 2 {
 		return l.insertInWords(x, e, index)
+	}
+	if !index.IsConstant() && l.chip.IndexesRegisters(t.Bits(), t.Lanes()) {
+		return l.b.Emit(ir.OpInsertElement, t, 0, l.concrete(x), e, index)
 	}
 	return l.build(t, func(i int) *ir.Value {
 		isHere := l.cmpImm(ir.EQ, index, int64(i))

@@ -1,6 +1,10 @@
 package promote
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/simtc/simtc/internal/ir"
+)
 
 // position returns the offset of the cell that an access with a variable index touches, and for a byte or a
 // short the number of bits below it in that cell.
@@ -19,7 +23,9 @@ func (p *Promoter) readIndexed(at *place, t ir.Type) *ir.Value {
 	cells, cell := p.candidates(*at, t)
 	offset, shift := p.position(at, t, cell)
 	var x *ir.Value
-	if cells.step&(cells.step-1) == 0 {
+	if vector, index := p.asVector(at, cells, cell, offset); vector != nil {
+		x = p.Emit(ir.OpExtractElement, cell, 0, vector, index)
+	} else if cells.step&(cells.step-1) == 0 {
 		x = p.readByBits(cells, cell, p.OpConst(ir.OpSub, offset, uint64(cells.low)))
 	} else {
 		x = p.read(at.object, cells.low, cell)
@@ -57,11 +63,43 @@ func (p *Promoter) writeIndexed(at *place, x *ir.Value) {
 	cells, cell := p.candidates(*at, x.Type)
 	offset, shift := p.position(at, x.Type, cell)
 	if shift != nil {
-		word := p.readIndexed(&place{object: at.object, low: cells.low, high: cells.high, step: 4, offset: offset}, cell)
+		word := p.readIndexed(&place{object: at.object, low: cells.low, high: cells.high, step: 4, isUniform: at.isUniform, offset: offset}, cell)
 		hole := p.OpConst(ir.OpXor, p.Op(ir.OpShl, p.Const(cell, x.Type.Mask()), shift), cell.Mask())
 		x = p.Op(ir.OpOr, p.Op(ir.OpAnd, word, hole), p.Op(ir.OpShl, p.Cast(ir.OpZExt, x, cell), shift))
+	}
+	if vector, index := p.asVector(at, cells, cell, offset); vector != nil {
+		vector = p.Emit(ir.OpInsertElement, vector.Type, 0, vector, x, index)
+		for i := range vector.Type.Lanes() {
+			p.write(at.object, cells.low+int64(i)*cells.step, p.Extract(vector, i))
+		}
+		return
 	}
 	for c := cells.low; c <= cells.high; c += cells.step {
 		p.write(at.object, c, p.Select(p.isAt(offset, c), x, p.read(at.object, c, cell)))
 	}
+}
+
+func (p *Promoter) findUniformIndices() {
+	for _, v := range p.accesses {
+		if v.Op != ir.OpLoad && v.Op != ir.OpStore {
+			continue
+		}
+		if at := p.place(v.Args[0]); at != nil && at.step != 0 && p.reach == Indexed {
+			at.isUniform = !p.facts.Uniformity().Divergent(v.Args[0])
+		}
+	}
+}
+
+// asVector returns the candidates as a vector and the offset as its index, if the chip can index their registers.
+func (p *Promoter) asVector(at *place, cells place, cell ir.Type, offset *ir.Value) (vector, index *ir.Value) {
+	n := int((cells.high-cells.low)/cells.step + 1)
+	if !at.isUniform || cell.IsVector() || cells.step&(cells.step-1) != 0 || !p.facts.Chip.IndexesRegisters(cell.Bits(), n) {
+		return nil, nil
+	}
+	var elements [mostCandidates]*ir.Value
+	for i := range n {
+		elements[i] = p.read(cells.object, cells.low+int64(i)*cells.step, cell)
+	}
+	index = p.OpConst(ir.OpLShr, p.OpConst(ir.OpSub, offset, uint64(cells.low)), uint64(bits.TrailingZeros64(uint64(cells.step))))
+	return p.Emit(ir.OpBuild, ir.Vector(cell, n), 0, elements[:n]...), index
 }

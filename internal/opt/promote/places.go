@@ -22,6 +22,7 @@ const (
 type place struct {
 	object          *object
 	low, high, step int64     // step is 0 for a constant offset
+	isUniform       bool      // all lanes point to one place; known only if that is variable
 	offset          *ir.Value // a variable offset as an i32, once it is rewritten
 }
 

@@ -74,6 +74,7 @@ func (p *Promoter) Run(s *analysis.Set, reach Reach) bool {
 	if !p.cutSlots() {
 		return false
 	}
+	p.findUniformIndices()
 	p.placeMerges()
 	p.rewrite()
 	p.Sweep()
