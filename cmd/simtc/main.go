@@ -26,6 +26,7 @@ const (
 )
 
 func main() {
+	growStack(false)
 	delayCollection()
 	if err := execute(os.Args); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -57,7 +57,7 @@ func (s *Set) bitFacts(v *ir.Value) *bitFacts {
 		return &t.facts[0]
 	}
 	i = int32(len(t.facts))
-	t.index[v.ID], t.facts = i, append(t.facts, unknown)
+	t.index[v.ID], t.facts = i, append(slab.Grown(t.facts, 1), unknown)
 	t.depth++
 	known := s.deriveBits(v).both(s.promisedBits(v))
 	t.depth--

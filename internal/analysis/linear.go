@@ -42,7 +42,7 @@ func (s *Set) sumOf(v *ir.Value, extend Extension) Address {
 		t.depth++
 		sum := s.split(v, extend)
 		t.depth--
-		t.index[key], t.sums = int32(len(t.sums)), append(t.sums, sum)
+		t.index[key], t.sums = int32(len(t.sums)), append(slab.Grown(t.sums, 1), sum)
 	}
 	return t.sums[t.index[key]]
 }
@@ -63,7 +63,7 @@ func (s *Set) split(v *ir.Value, extend Extension) Address {
 		extend = SignExtension // one spelling for both
 	}
 	t := &s.addresses
-	t.terms = append(t.terms, Term{v, extend, 1})
+	t.terms = append(slab.Grown(t.terms, 1), Term{v, extend, 1})
 	return Address{Terms: slices.Clip(t.terms[len(t.terms)-1:])}
 }
 
@@ -132,7 +132,7 @@ func (t *addressTable) add(x, y Address, scale int64, width int) Address {
 		return x
 	}
 	first := len(t.terms)
-	t.terms = append(t.terms, x.Terms...)
+	t.terms = append(slab.Grown(t.terms, len(x.Terms)+len(y.Terms)), x.Terms...)
 	for _, term := range y.Terms {
 		if term.Value.Type.Bits() >= width {
 			term.Extend = NoExtension

@@ -126,10 +126,9 @@ type sample struct {
 
 func measureBank(code *mir.Func, file regalloc.File) *bank {
 	b := &bank{limit: file.Registers.Count(0, isa.NumOperands)}
-	var liveness mir.Liveness
 	var live mir.Set
 	var atPeak []uint32
-	liveness.Compute(code, file.Bank)
+	liveness := code.Liveness(file.Bank)
 	live.Reset(int(code.NumRegs))
 	most := -1
 	for i := range code.Blocks {

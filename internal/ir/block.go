@@ -32,6 +32,9 @@ func (f *Func) NewBlock() *Block {
 	return b
 }
 
+// grow doubles the room for instructions.
+func (b *Block) grow() { b.Values = append(b.Func.NewList(2*len(b.Values) + 4)[:0], b.Values...) }
+
 // Terminator returns the block's last instruction.
 func (b *Block) Terminator() *Value { return b.Values[len(b.Values)-1] }
 

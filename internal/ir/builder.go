@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/simtc/simtc/internal/slab"
+
 // A Builder appends instructions to a block. To rewrite a block, Begin empties it and returns its old
 // instructions, and the pass calls Keep on those that stay and builds others in between.
 type Builder struct {
@@ -13,7 +15,7 @@ type Builder struct {
 // Begin empties a block to build it anew. The result is valid until the next call.
 func (b *Builder) Begin(block *Block) []*Value {
 	b.Func, b.Block = block.Func, block
-	b.old = append(b.old[:0], block.Values...)
+	b.old = append(slab.Grown(b.old[:0], len(block.Values)), block.Values...)
 	block.Values = block.Values[:0]
 	return b.old
 }
@@ -21,6 +23,9 @@ func (b *Builder) Begin(block *Block) []*Value {
 // Keep appends an instruction that exists already.
 func (b *Builder) Keep(v *Value) *Value {
 	v.Block = b.Block
+	if len(b.Block.Values) == cap(b.Block.Values) {
+		b.Block.grow()
+	}
 	b.Block.Values = append(b.Block.Values, v)
 	return v
 }

@@ -6,6 +6,7 @@ package openmp
 import (
 	"slices"
 
+	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/opt/inline"
 	"github.com/simtc/simtc/internal/target"
@@ -30,7 +31,7 @@ func Link(m *ir.Module, warp int) {
 
 // Flatten inlines the runtime, which turns its calls of a reduction's functions into direct ones.
 func Flatten(m *ir.Module, chip *target.Chip) {
-	inline.Run(m, chip, nil)
+	inline.Run(m, &analysis.Set{Chip: chip}, nil)
 	inline.RemoveDeadGlobals(m)
 }
 

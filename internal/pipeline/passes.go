@@ -57,8 +57,8 @@ var passes = []pass{
 	{name: "openmp-opt", aliases: []string{"openmp-opt-cgscc"}, module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Portable) }},
 	{name: "openmp-globalize", module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Records) }},
 
-	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, &j.hire(1)[0].optimizer) }},
-	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.Chip, nil) }},
+	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.facts(), &j.hire(1)[0].optimizer) }},
+	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.facts(), nil) }},
 	{name: "globaldce", module: func(j *Job) { inline.RemoveDeadGlobals(j.Module) }},
 	{name: "sroa", aliases: []string{"mem2reg"}, function: func(w *worker) { w.optimizer.Promote(&w.analyses, promote.Direct) }},
 	{name: "promote-arrays", aliases: []string{"amdgpu-promote-alloca", "amdgpu-promote-alloca-to-vector"}, function: func(w *worker) { w.optimizer.PromoteArrays(&w.analyses) }},

@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -99,8 +100,11 @@ func (j *Job) run(list []*pass) error {
 	return nil
 }
 
+// isWatched reports whether the order in which functions are compiled would show.
+func (j *Job) isWatched() bool { return j.Dump != nil || j.Report != nil || j.Observer != nil }
+
 func (j *Job) workersFor(funcs []*ir.Func) int {
-	if j.Dump != nil || j.Report != nil || j.Observer != nil {
+	if j.isWatched() {
 		return 1
 	}
 	size := 0
@@ -126,21 +130,41 @@ func (j *Job) hire(n int) []*worker {
 	return j.workers[:n]
 }
 
+// facts lends the memory of a worker's analyses to a pass on the module.
+func (j *Job) facts() *analysis.Set {
+	facts := &j.hire(1)[0].analyses
+	facts.Chip, facts.IgnoreScopes, facts.Observer = j.Chip, false, nil
+	return facts
+}
+
 func (j *Job) dismissWorkers() {
 	idleWorkers.Put(j.workers...)
 	j.workers = nil
 }
 
 // runOnFuncs returns the error of the first function that has one, whichever failed first in time.
+// The largest go first: then scratch memory grows only once, and the workers end at about the same time.
 func (j *Job) runOnFuncs(list []*pass, funcs []*ir.Func) error {
-	n := j.workersFor(funcs)
-	workers := j.hire(n)
+	workers := j.hire(j.workersFor(funcs))
+	order := make([]int, len(funcs))
+	for i := range order {
+		order[i] = i
+	}
+	if !j.isWatched() {
+		slices.SortFunc(order, func(a, b int) int { return funcs[b].NumValues() - funcs[a].NumValues() })
+	}
 	errs := make([]error, len(funcs))
-	var next atomic.Int64
+	var next, failed atomic.Int64
+	failed.Store(int64(len(funcs)))
 	work := func(w *worker) {
-		for i := next.Add(1) - 1; i < int64(len(funcs)); i = next.Add(1) - 1 {
+		for turn := next.Add(1) - 1; turn < int64(len(order)); turn = next.Add(1) - 1 {
+			i := order[turn]
+			if int64(i) > failed.Load() {
+				continue
+			}
 			if errs[i] = w.runOn(funcs[i], list); errs[i] != nil {
-				next.Store(int64(len(funcs)))
+				failed.Store(int64(i))
+				*w = worker{Job: j} // a pass that was cut short may have left its memory in any state
 			}
 		}
 	}

@@ -70,5 +70,18 @@ func Extended[S ~[]T, T any](table S, n int) S {
 	if n <= len(table) {
 		return table
 	}
-	return append(table, make(S, n-len(table))...)
+	if n > cap(table) {
+		return Grown(table, n-len(table))[:n]
+	}
+	clear(table[len(table):n])
+	return table[:n]
+}
+
+// Grown returns the list with room for n more elements. Where append would add a quarter, and so in the end
+// touch five times the memory that is needed, it triples the room: what stays unused costs nothing.
+func Grown[S ~[]T, T any](list S, n int) S {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return append(make(S, 0, max(len(list)+n+n/4, 3*cap(list), firstChunk)), list...)
 }

@@ -2,6 +2,7 @@ package codeobject
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/target"
@@ -11,12 +12,18 @@ import (
 // It is a tree of mappings, lists, strings, booleans and uint32 values. Keys are in alphabetical order.
 type (
 	mapping []entry
-	list    []any
 	entry   struct {
 		key   string
 		value any // nil to leave the entry out
 	}
+	// A list makes its items as they are written, and each is valid until the next.
+	list struct {
+		length int
+		item   func(int) any
+	}
 )
+
+func listOf(numbers ...uint32) list { return list{len(numbers), func(i int) any { return numbers[i] }} }
 
 func when(condition bool, value any) any {
 	if condition {
@@ -38,14 +45,10 @@ func targetID(chip *target.Chip) string {
 }
 
 func (o *object) metadata() mapping {
-	kernels := make(list, len(o.kernels))
-	for i, k := range o.kernels {
-		kernels[i] = k.metadata()
-	}
 	return mapping{
-		{"amdhsa.kernels", kernels},
+		{"amdhsa.kernels", list{len(o.kernels), func(i int) any { return o.kernels[i].metadata() }}},
 		{"amdhsa.target", targetID(o.Chip)},
-		{"amdhsa.version", list{uint32(1), uint32(2)}},
+		{"amdhsa.version", listOf(1, 2)},
 	}
 }
 
@@ -54,7 +57,7 @@ func (k *kernel) metadata() mapping {
 	args, size := k.arguments(), k.WorkgroupSize
 	return mapping{
 		{".agpr_count", when(k.chip.Has(target.AccRegisters), uint32(k.AGPRs))},
-		{".args", when(len(args) > 0, args)},
+		{".args", when(args.length > 0, args)},
 		{".group_segment_fixed_size", k.SharedBytes},
 		{".kernarg_segment_align", k.argumentAlign()},
 		{".kernarg_segment_size", k.argumentBytes()},
@@ -62,7 +65,7 @@ func (k *kernel) metadata() mapping {
 		{".max_flat_workgroup_size", cmp.Or(k.MaxWorkgroupSize, defaultWorkgroupSize)},
 		{".name", k.name},
 		{".private_segment_fixed_size", k.PrivateBytes},
-		{".reqd_workgroup_size", when(size != [3]uint32{}, list{size[0], size[1], size[2]})},
+		{".reqd_workgroup_size", when(size != [3]uint32{}, listOf(size[:]...))},
 		{".sgpr_count", uint32(k.allocatedSGPRs())},
 		{".sgpr_spill_count", uint32(k.SGPRSpills)},
 		{".symbol", k.descriptorName()},
@@ -75,29 +78,32 @@ func (k *kernel) metadata() mapping {
 	}
 }
 
-func (k *kernel) arguments() (args list) {
-	for i := range k.Args {
-		args = append(args, explicitArgument(&k.Args[i]))
-	}
+func (k *kernel) arguments() list {
+	var hidden []hiddenArgument
 	if k.HiddenArgs {
-		start := k.hiddenStart()
-		for _, h := range k.hiddenArguments() {
-			if h.isPresent {
-				args = append(args, mapping{{".offset", start + h.offset}, {".size", h.size}, {".value_kind", h.kind}})
-			}
-		}
+		hidden = slices.DeleteFunc(k.hiddenArguments(), func(h hiddenArgument) bool { return !h.isPresent })
 	}
-	return args
+	var m mapping
+	start := k.hiddenStart()
+	return list{len(k.Args) + len(hidden), func(i int) any {
+		if i < len(k.Args) {
+			m = appendArgument(m[:0], &k.Args[i])
+		} else {
+			h := &hidden[i-len(k.Args)]
+			m = append(m[:0], entry{".offset", start + h.offset}, entry{".size", h.size}, entry{".value_kind", h.kind})
+		}
+		return m
+	}}
 }
 
-func explicitArgument(arg *asm.Arg) mapping {
+func appendArgument(m mapping, arg *asm.Arg) mapping {
 	kinds := [...]string{asm.ByValue: "by_value", asm.GlobalBuffer: "global_buffer", asm.DynamicSharedPointer: "dynamic_shared_pointer"}
 	spaces := [...]any{"generic", "global", "region", "local", "constant", "private"}
 	var space any
 	if arg.Kind != asm.ByValue && int(arg.AddressSpace) < len(spaces) {
 		space = spaces[arg.AddressSpace]
 	}
-	return mapping{
+	return append(m, mapping{
 		{".actual_access", cmp.Or(when(arg.ReadOnly, "read_only"), when(arg.WriteOnly, "write_only"))},
 		{".address_space", space},
 		{".name", when(arg.Name != "", arg.Name)},
@@ -106,7 +112,7 @@ func explicitArgument(arg *asm.Arg) mapping {
 		{".size", arg.Size},
 		{".type_name", when(arg.TypeName != "", arg.TypeName)},
 		{".value_kind", kinds[arg.Kind]},
-	}
+	}...)
 }
 
 const hiddenBytes, hiddenAlign = 256, 8

@@ -16,12 +16,17 @@ import (
 // note returns the section that holds the metadata as MessagePack.
 func (o *object) note() *section {
 	const owner, metadataType = "AMDGPU\x00", 32
-	var packed bytes.Buffer
-	pack(msgpack.NewEncoder(&packed), o.metadata())
-	note := appendRecords(nil, [...]uint32{uint32(len(owner)), uint32(packed.Len()), metadataType})
-	for _, part := range [][]byte{[]byte(owner), packed.Bytes()} {
-		note = append(append(note, part...), make([]byte, -len(part)&3)...)
+	const kernelBytes, argumentBytes = 2000, 100 // seldom more, with the hidden arguments
+	room := 200
+	for _, k := range o.kernels {
+		room += kernelBytes + argumentBytes*len(k.Args)
 	}
+	header := appendRecords(make([]byte, 0, room), []uint32{uint32(len(owner)), 0, metadataType})
+	header = append(header, owner+"\x00"...) // padded to a multiple of four
+	packed := bytes.NewBuffer(header)
+	pack(msgpack.NewEncoder(packed), o.metadata())
+	note := append(packed.Bytes(), make([]byte, -packed.Len()&3)...)
+	binary.LittleEndian.PutUint32(note[4:], uint32(packed.Len()-len(header)))
 	return (&section{name: ".note", kind: elf.SHT_NOTE, flags: elf.SHF_ALLOC, align: 4}).holding(note)
 }
 
@@ -46,9 +51,9 @@ func pack(e *msgpack.Encoder, value any) {
 			pack(e, entry.value)
 		}
 	case list:
-		_ = e.EncodeArrayLen(len(value))
-		for _, item := range value {
-			pack(e, item)
+		_ = e.EncodeArrayLen(value.length)
+		for i := range value.length {
+			pack(e, value.item(i))
 		}
 	case string:
 		_ = e.EncodeString(value)
@@ -66,18 +71,18 @@ func appendYAML(text []byte, value any, indent string) []byte {
 	case mapping:
 		for _, entry := range value.present() {
 			text = fmt.Appendf(text, "%s%-16s ", lead, entry.key+":")
-			if items, ok := entry.value.(list); ok && len(items) > 0 {
+			if items, ok := entry.value.(list); ok && items.length > 0 {
 				text = append(bytes.TrimRight(text, " "), "\n  "+indent...)
 			}
 			text, lead = appendYAML(text, entry.value, indent+"  "), indent
 		}
 		return text
 	case list:
-		if len(value) == 0 {
+		if value.length == 0 {
 			return append(text, "[]\n"...)
 		}
-		for _, item := range value {
-			text, lead = appendYAML(append(text, lead+"- "...), item, indent+"  "), indent
+		for i := range value.length {
+			text, lead = appendYAML(append(text, lead+"- "...), value.item(i), indent+"  "), indent
 		}
 		return text
 	case string:

@@ -27,6 +27,7 @@ func (s *Selector) survey() {
 		}
 	}
 	s.Reserve(size + size/4 + 16)
+	s.words = slices.Grow(s.words, 2*size)
 	if hasDivergentLoop {
 		s.markLoopLeavers()
 	}

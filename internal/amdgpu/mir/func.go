@@ -36,6 +36,7 @@ type Func struct {
 	Source int32
 	Origin isa.Origin
 
+	liveness     Liveness
 	insts, spare []Inst
 	open         int // where the block that is being built starts in insts
 }
@@ -90,7 +91,7 @@ type CallSite struct{ Clobbers RegSet }
 func (f *Func) Reset(name string, chip *target.Chip) {
 	*f = Func{
 		Name: name, Chip: chip, Wave: waveOf(chip.WaveSize), Blocks: f.Blocks[:0], Loops: f.Loops[:0], Operands: f.Operands[:0], Calls: f.Calls[:0],
-		Accesses: append(f.Accesses[:0], nil), insts: f.insts[:0], spare: f.spare[:0],
+		Accesses: append(f.Accesses[:0], nil), insts: f.insts[:0], spare: f.spare[:0], liveness: f.liveness,
 	}
 }
 

@@ -22,8 +22,10 @@ type Liveness struct {
 // In returns the registers that are live on entry to a block, its phis aside.
 func (l *Liveness) In(block int32) []uint32 { return l.regs[l.spans[block].start:l.spans[block].end] }
 
-// Compute analyses a bank, and marks its operands with Dies: last uses, and results that nothing reads.
-func (l *Liveness) Compute(f *Func, bank Kind) {
+// Liveness analyses a bank, and marks its operands with Dies: last uses, and results that nothing reads.
+// The result is valid until the next call.
+func (f *Func) Liveness(bank Kind) *Liveness {
+	l := &f.liveness
 	l.f, l.bank, l.regs, l.MaxPressure = f, bank, l.regs[:0], 0
 	l.spans = slab.Zeroed(l.spans, len(f.Blocks))
 	l.Pressure = slab.Zeroed(l.Pressure, len(f.Blocks))
@@ -41,6 +43,7 @@ func (l *Liveness) Compute(f *Func, bank Kind) {
 			l.record(i)
 		}
 	}
+	return l
 }
 
 // Out fills a set with the registers that are live at the end of a block.
@@ -146,6 +149,6 @@ func (l *Liveness) mark(o *Operand, dies bool) bool {
 
 func (l *Liveness) record(block int32) {
 	l.spans[block].start = int32(len(l.regs))
-	l.regs = append(l.regs, l.live.Members()...)
+	l.regs = append(slab.Grown(l.regs, l.live.Len()), l.live.Members()...)
 	l.spans[block].end = int32(len(l.regs))
 }

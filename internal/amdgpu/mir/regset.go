@@ -21,8 +21,10 @@ func (s *RegSet) Remove(r isa.Operand) { s[r/64%8] &^= 1 << (r % 64) }
 
 // AddRange puts n registers in the set.
 func (s *RegSet) AddRange(first isa.Operand, n int) {
-	for i := range isa.Operand(n) {
-		s.Add(first + i)
+	for n > 0 {
+		run := min(n, int(64-first%64))
+		s[first/64%8] |= (1<<run - 1) << (first % 64)
+		first, n = first+isa.Operand(run), n-run
 	}
 }
 
@@ -70,8 +72,10 @@ func (s *RegSet) Extent(first isa.Operand, n int) int {
 
 // Count returns how many of the registers from first up to end are in the set.
 func (s *RegSet) Count(first, end isa.Operand) (n int) {
-	for r := s.Next(first); r < end; r = s.Next(r + 1) {
-		n++
+	var span RegSet
+	span.AddRange(first, int(end)-int(first))
+	for i := range s {
+		n += bits.OnesCount64(s[i] & span[i])
 	}
 	return n
 }

@@ -30,13 +30,12 @@ func (f *Func) Verify() error {
 	hasVariables := slices.ContainsFunc(f.Blocks, func(b Block) bool {
 		return slices.ContainsFunc(b.Insts, func(in Inst) bool { return in.Op == Assign || in.Op == Read })
 	})
-	var live Liveness
 	defer copy(f.Operands, slices.Clone(f.Operands)) // liveness marks them, and checking must change nothing
 	for _, bank := range []Kind{VGPR, SGPR} {
 		if bank == SGPR && (hasVariables || slices.ContainsFunc(f.Blocks, func(b Block) bool { return len(b.Phis) > 0 && b.Phis[0].Def.Kind == VGPR })) {
 			continue // scalar registers are not in SSA form yet
 		}
-		if live.Compute(f, bank); len(live.In(0)) > 0 {
+		if live := f.Liveness(bank); len(live.In(0)) > 0 {
 			return fmt.Errorf("%v can be used before it is defined", Operand{Kind: bank, Value: live.In(0)[0]})
 		}
 	}

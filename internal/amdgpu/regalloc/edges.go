@@ -31,6 +31,7 @@ func (e *edgeStates) end(block int32) []isa.Operand { return e.regs[e.ends[block
 func (a *Allocator) record(block int32, ofPhi func(mir.Phi) mir.Operand) int32 {
 	e := &a.edges
 	at := int32(len(e.regs))
+	e.regs = slab.Grown(e.regs, len(a.live.In(block)))
 	for _, v := range a.live.In(block) {
 		e.regs = append(e.regs, a.values[v].reg)
 	}

@@ -35,7 +35,7 @@ type Result struct {
 type Allocator struct {
 	f    *mir.Func
 	bank mir.Kind
-	live mir.Liveness
+	live *mir.Liveness
 
 	values []value
 	starts []int32 // the position of each block's first instruction, and then the end
@@ -78,7 +78,7 @@ type insertion struct {
 // Run allocates a bank, leaving its operands Fixed and its phis gone.
 func (a *Allocator) Run(f *mir.Func, file File) Result {
 	a.f, a.bank, a.result, a.inserts = f, file.Bank, Result{}, a.inserts[:0]
-	a.live.Compute(f, a.bank)
+	a.live = f.Liveness(a.bank)
 	a.values = slab.Filled(a.values, int(f.NumRegs), value{reg: nowhere})
 	a.starts = append(a.starts[:0], 0)
 	for i := range f.Blocks {

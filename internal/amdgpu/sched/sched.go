@@ -17,7 +17,7 @@ import (
 type Scheduler struct {
 	*mir.Func
 	facts  *analysis.Set
-	live   mir.Liveness
+	live   *mir.Liveness
 	budget int32
 
 	slots []slot // of the current block
@@ -43,7 +43,7 @@ type register struct {
 // Run schedules a function. Given the registers that it needs at least, budget returns how many it may have.
 func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int) int) {
 	s.Func, s.facts, s.stamp = f, facts, 0
-	s.live.Compute(f, mir.VGPR)
+	s.live = f.Liveness(mir.VGPR)
 	s.regs = slab.Zeroed(s.regs, int(f.NumRegs))
 	s.budget = int32(budget(int(s.live.MaxPressure)))
 	for i := range f.Blocks {
@@ -73,7 +73,7 @@ func (s *Scheduler) measure(block int32) (hasLoad bool) {
 	if !hasLoad {
 		return false
 	}
-	s.slots = s.slots[:0]
+	s.slots = slab.Grown(s.slots[:0], len(b.Insts))
 	s.stamp++
 	pressure := int32(len(s.live.In(block)) + len(b.Phis))
 	for _, in := range b.Insts {

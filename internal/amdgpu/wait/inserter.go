@@ -20,6 +20,8 @@
 package wait
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/target"
@@ -46,6 +48,7 @@ type Inserter struct {
 	edits   []edit                                  // the arena of the blocks' edits
 	place   [isa.EndOfAGPRs][isa.NumCounters]uint16 // where a register is in the list being merged into
 
+	code    []isa.Inst
 	current int // the block being rewritten; those before it are done
 	reads   isa.Ranges
 	writes  [2]isa.Ranges // of the two parts of a pair
@@ -53,7 +56,7 @@ type Inserter struct {
 
 // Run adds the waits and no-ops that f needs. An isa.Await, or a wait that is already there, is a request of the
 // memory model: it is merged with the others, less the counters on which nothing can be outstanding. On gfx12
-// s_barrier becomes a signal and a wait. The new instructions of the blocks are in memory of their own.
+// s_barrier becomes a signal and a wait. The new instructions of the blocks are valid until the next call.
 func (w *Inserter) Run(chip *target.Chip, f *asm.Func) {
 	w.chip, w.f, w.clause, w.probe.id = chip, f, clause{}, 0
 	if chip.Has(target.DualIssue) && chip.WaveSize == 32 {
@@ -83,12 +86,13 @@ func (w *Inserter) rewrite() {
 	if w.chip.Generation >= target.GFX11 || w.chip.Set >= target.CDNA3 && !w.isRDNA() {
 		extra = count / 2
 	}
-	code := make([]isa.Inst, 0, count+extra+4)
+	code := slices.Grow(w.code[:0], count+extra+4)
 	for b := range w.f.Blocks {
 		start := len(code)
 		code = w.rewriteBlock(code, b)
 		w.f.Blocks[b].Insts = code[start:len(code):len(code)]
 	}
+	w.code = code
 }
 
 func (w *Inserter) rewriteBlock(code []isa.Inst, b int) []isa.Inst {

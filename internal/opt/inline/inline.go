@@ -12,7 +12,6 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/opt/clone"
-	"github.com/simtc/simtc/internal/target"
 )
 
 // An Optimizer is what the inliner needs done to functions.
@@ -43,9 +42,8 @@ const (
 
 type inliner struct {
 	clone.Copier
-	chip      *target.Chip
 	optimizer Optimizer // nil to inline only what must be
-	facts     analysis.Set
+	facts     *analysis.Set
 	nodes     []node // by global
 	allocas   []*ir.Value
 	work      []*ir.Block
@@ -56,12 +54,13 @@ type inliner struct {
 }
 
 // Run inlines calls throughout a module. Without an optimizer it inlines only functions that are alwaysinline.
-func Run(m *ir.Module, chip *target.Chip, optimizer Optimizer) {
+// It works in the memory of facts, which must have the chip.
+func Run(m *ir.Module, facts *analysis.Set, optimizer Optimizer) {
 	funcs := m.Definitions()
 	if optimizer == nil && !anyMustInline(funcs) {
 		return
 	}
-	in := &inliner{chip: chip, optimizer: optimizer, nodes: make([]node, len(m.Globals))}
+	in := &inliner{facts: facts, optimizer: optimizer, nodes: make([]node, len(m.Globals))}
 	in.countCalls(m, funcs)
 	var stack []*ir.Func
 	for _, root := range funcs {
@@ -140,8 +139,8 @@ func (in *inliner) descend(f *ir.Func) *ir.Func {
 		in.inlineCalls(f, false)
 	}
 	if in.optimizer != nil {
-		in.facts.Reset(f, in.chip)
-		in.optimizer.Tidy(&in.facts)
+		in.facts.Reset(f, in.facts.Chip)
+		in.optimizer.Tidy(in.facts)
 	}
 	in.recount(f)
 	return f
@@ -152,10 +151,10 @@ func (in *inliner) ascend(f *ir.Func) {
 	if len(n.callees) > 0 {
 		in.inlineCalls(f, true)
 	}
-	in.facts.Reset(f, in.chip)
+	in.facts.Reset(f, in.facts.Chip)
 	if n.calls > 0 && in.optimizer != nil {
-		in.optimizer.Refine(&in.facts)
-		inferEffects(&in.facts)
+		in.optimizer.Refine(in.facts)
+		inferEffects(in.facts)
 	}
 	in.describe(n) // even without callers, since an indirect call can yet turn out to be one
 	in.recount(f)

@@ -13,3 +13,14 @@ const firstPercent = 6400
 func delayCollection() {
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, debug.SetGCPercent(firstPercent))
 }
+
+// growStack makes the stack large enough for a compilation while it is nearly empty. To move a stack, the runtime
+// reads the tables of every function on it, which are in pages that nothing else touches.
+//
+//go:noinline
+func growStack(use bool) {
+	if use {
+		var frame [48 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
+}
