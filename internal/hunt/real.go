@@ -102,8 +102,7 @@ func (s *Subject) try(ctx context.Context, launch exec.Launch) (Verdict, string)
 	if err == nil && sameData(got, want) {
 		return Same, fmt.Sprintf("%d instructions interpreted", stats.Instructions)
 	}
-	w := newWitness()
-	want, _, _ = interpreter(s.Module, s.chip, w.see).Run(ctx, launch)
+	want, w := s.witness(ctx, launch)
 	if err == nil {
 		if err = firstFarDifference(got, want, w.stored); err == nil {
 			return Rounded, fmt.Sprintf("%d instructions interpreted", stats.Instructions)

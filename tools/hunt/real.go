@@ -86,7 +86,7 @@ func (h *realHunt) judge(ctx context.Context, path string, chip *target.Chip, co
 		}
 		verdict, why := subject.Judge(ctx, f, h.runs)
 		if h.counts[verdict]++; h.verbose || verdict != hunt.Same && verdict != hunt.Rounded {
-			fmt.Printf("%s @%s: %v: %s\n", name, f.Name, verdict, strings.ReplaceAll(why, "\n\t", " "))
+			fmt.Printf("%s @%s: %v: %s\n", name, f.Name, verdict, strings.Join(strings.Fields(why), " "))
 		}
 	}
 	return nil

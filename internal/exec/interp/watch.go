@@ -2,11 +2,9 @@ package interp
 
 import (
 	"context"
-	"strings"
 
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/nvvm"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -19,7 +17,6 @@ type Touch struct {
 	Access        exec.Access
 	Group         exec.Dim
 	Thread        int // within the group
-	Barriers      int // that it has come to
 }
 
 // Watch is RunAs with a function that sees each access before it is made. Those of inline PTX it does not see.
@@ -32,16 +29,9 @@ func (w *wave) report(space exec.Space, lane int, address, size uint64, access e
 		space = exec.SpaceOf(address)
 		address -= space.Aperture()
 	}
-	touch := Touch{w.current, space, nil, address, size, access, w.group, w.firstThread + lane, w.barriers}
+	touch := Touch{w.current, space, nil, address, size, access, w.group, w.firstThread + lane}
 	if space == exec.Global {
 		touch.Region = w.memory.Near(address)
 	}
 	w.watcher(touch)
-}
-
-func isBarrier(v *ir.Value) bool {
-	if v.Op == ir.OpPTXSync {
-		return strings.HasPrefix(nvvm.Of(v).String(), nvvm.Prefix+"barrier")
-	}
-	return v.Op == ir.OpSBarrier || v.Op == ir.OpBarrierWait
 }

@@ -24,10 +24,9 @@ type wave struct {
 	view        exec.View
 	warp        *ptx.Warp // for NVIDIA
 
-	yield    func(pause) bool
-	turnEnd  uint64
-	depth    int // of calls
-	barriers int // counted only for a watcher
+	yield   func(pause) bool
+	turnEnd uint64
+	depth   int // of calls
 
 	current *ir.Value
 	active  exec.Mask
@@ -144,9 +143,6 @@ func (fr *frame) runBlock(b *ir.Block, lanes exec.Mask) (returned bool) {
 }
 
 func (fr *frame) step(v *ir.Value, lanes exec.Mask) {
-	if fr.watcher != nil && isBarrier(v) {
-		fr.wave.barriers++
-	}
 	if !fr.compute(v, lanes) && !fr.access(v, lanes) && !fr.control(v, lanes) && !fr.amd(v, lanes) {
 		exec.Fail(exec.WholeWave, "%v is not supported", v.Op)
 	}

@@ -85,6 +85,7 @@ func (g *generator) define(c *callee) {
 
 func (g *generator) recurse(c *callee, name string) {
 	depth := &variable{typ: i32, initial: "%depth"}
+	g.recurses = true
 	g.within(false, func(end *block) {
 		deeper := &block{}
 		g.branch(g.compute(i1, "$r = icmp sgt i32 $0, 0", depth), deeper, end)

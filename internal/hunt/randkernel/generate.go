@@ -36,6 +36,7 @@ type body struct {
 	onlyUniform bool // the statement in hand takes uniform operands
 	isKernel    bool
 	mayReturn   bool
+	recurses    bool
 	calls       int
 }
 
@@ -138,7 +139,7 @@ func (g *generator) fill() {
 	if g.isKernel && g.chance(10) {
 		g.pad()
 	}
-	crowded := g.chance(5)
+	crowded := g.chance(5) && !g.recurses // its frames would fill the stack that an emulator grants
 	if crowded {
 		g.budget = min(g.budget, 20)
 		g.crowd()
