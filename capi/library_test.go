@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/simtc/simtc" // so that a change to the compiler makes the cached result stale
 	"github.com/simtc/simtc/internal/testenv"
 )
 

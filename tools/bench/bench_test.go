@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -33,13 +35,18 @@ func TestBesideLLVM(t *testing.T) {
 	}
 	// Each compiler makes 10 to 99 instructions of saxpy, in fewer than 100 registers.
 	plausible := regexp.MustCompile(`saxpy\S*\.ll( +\S+){6}( +[1-9]\d){2} +\S+( +[1-9]\d?){2} `)
-	for _, flags := range []string{"-skip nvidia", "-skip nvidia -raw", "-skip saxpy.ll -chip sm_80"} {
+	for flags, file := range map[string]string{"-chip gfx900": "saxpy.ll", "-chip gfx1100 -raw": "saxpy.ll", "-chip sm_80": "saxpy-nvidia.ll"} {
 		t.Run(flags, func(t *testing.T) {
 			if strings.Contains(flags, "sm_") {
 				testenv.Tool(t, "cuobjdump")
 			}
+			folder := t.TempDir()
+			source, err := os.ReadFile(filepath.Join("../../examples", file))
+			if err := errors.Join(err, os.WriteFile(filepath.Join(folder, file), source, 0o600)); err != nil {
+				t.Fatal(err)
+			}
 			var out strings.Builder
-			err := run(append(strings.Fields(flags), "-runs", "1", "-simtc", simtc, "../../examples"), &out)
+			err = run(append(strings.Fields(flags), "-runs", "1", "-simtc", simtc, folder), &out)
 			if err != nil || !plausible.MatchString(out.String()) {
 				t.Errorf("%v\n%s", err, &out)
 			}
