@@ -20,10 +20,13 @@ func (f *Func) Sweep(keep ...*Value) {
 	// Going backwards, most values have their count before they are reached. The others, which a phi or an
 	// earlier block uses, are marked by their first use.
 	var late []*Value
-	for _, b := range slices.Backward(f.Blocks) {
-		for _, v := range slices.Backward(b.Values) {
+	anyDead := false
+	for i := len(f.Blocks) - 1; i >= 0; i-- {
+		values := f.Blocks[i].Values
+		for k := len(values) - 1; k >= 0; k-- {
+			v := values[k]
 			if v.Uses == 0 && !v.HasSideEffects() {
-				v.Uses = passedOver
+				v.Uses, anyDead = passedOver, true
 				continue
 			}
 			for late = v.countUses(late); len(late) > 0; {
@@ -33,7 +36,9 @@ func (f *Func) Sweep(keep ...*Value) {
 		}
 	}
 	for _, b := range f.Blocks {
-		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Uses == passedOver })
+		if anyDead {
+			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Uses == passedOver })
+		}
 	}
 	for _, v := range keep {
 		v.Resolved().Uses--
@@ -57,8 +62,11 @@ const passedOver = -1
 
 // countUses counts the uses that a live value makes, and adds to late those that it finds alive after all.
 func (v *Value) countUses(late []*Value) []*Value {
-	v.ResolveArgs()
-	for _, arg := range v.Args {
+	for i, arg := range v.Args {
+		if arg.Op == OpForward {
+			arg = arg.follow()
+			v.Args[i] = arg
+		}
 		if arg.Uses == passedOver && arg.Block != nil {
 			arg.Uses = 0
 			late = append(late, arg)

@@ -15,6 +15,7 @@ import (
 	"github.com/simtc/simtc/internal/gpu/startup"
 	"github.com/simtc/simtc/internal/gpu/stride"
 	"github.com/simtc/simtc/internal/gpu/vectorize"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/nvptx"
 	"github.com/simtc/simtc/internal/openmp"
 	"github.com/simtc/simtc/internal/opt"
@@ -57,7 +58,7 @@ var passes = []pass{
 	{name: "openmp-opt", aliases: []string{"openmp-opt-cgscc"}, module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Portable) }},
 	{name: "openmp-globalize", module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Records) }},
 
-	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.facts(), &j.hire(1)[0].optimizer) }},
+	{name: "inline", module: func(j *Job) { inline.Run(j.Module, j.facts(), inlineHelper{&j.hire(1)[0].optimizer, j}) }},
 	{name: "always-inline", module: func(j *Job) { inline.Run(j.Module, j.facts(), nil) }},
 	{name: "globaldce", module: func(j *Job) { inline.RemoveDeadGlobals(j.Module) }},
 	{name: "sroa", aliases: []string{"mem2reg"}, function: func(w *worker) { w.optimizer.Promote(&w.analyses, promote.Direct) }},
@@ -111,6 +112,19 @@ var passes = []pass{
 	{name: "check-legal", function: (*worker).checkLegal},
 	{name: "legalize", function: func(w *worker) { w.legalizer.Run(&w.analyses) }},
 	{name: "print<uniformity>", function: func(w *worker) { w.print(report.Uniformity(&w.analyses)) }},
+}
+
+// An inlineHelper optimizes functions for the inliner.
+type inlineHelper struct {
+	*opt.Optimizer
+	job *Job
+}
+
+func (h inlineHelper) TidyAll(funcs []*ir.Func) {
+	tidy := &pass{name: "inline", function: func(w *worker) { w.analyses.Observer = nil; w.optimizer.Tidy(&w.analyses) }}
+	if err := h.job.runOnFuncs([]*pass{tidy}, funcs); err != nil {
+		panic(stopped{err})
+	}
 }
 
 // A step is a pass's place in the pipeline.

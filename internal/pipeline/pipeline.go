@@ -133,7 +133,7 @@ func (j *Job) hire(n int) []*worker {
 // facts lends the memory of a worker's analyses to a pass on the module.
 func (j *Job) facts() *analysis.Set {
 	facts := &j.hire(1)[0].analyses
-	facts.Chip, facts.IgnoreScopes, facts.Observer = j.Chip, false, nil
+	facts.Chip, facts.IgnoreScopes, facts.Observer = j.Chip, j.IgnoreScopes, nil
 	return facts
 }
 
@@ -211,6 +211,9 @@ func (j *Job) runOnModule(p *pass, work func(*Job)) (err error) {
 	return j.Context.Err()
 }
 
+// stopped carries an error out of a pass.
+type stopped struct{ error }
+
 // explain turns a panic into an error: a refusal as it is, and anything else into a Bug.
 func explain(recovered any, err error, p *pass, function string) error {
 	switch cause := recovered.(type) {
@@ -218,6 +221,8 @@ func explain(recovered any, err error, p *pass, function string) error {
 		return err
 	case *ir.Error:
 		return cause
+	case stopped:
+		return cause.error
 	}
 	return &Bug{Pass: p.name, Func: strings.Clone(function), Cause: recovered, Stack: debug.Stack()}
 }

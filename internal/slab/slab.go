@@ -46,10 +46,10 @@ func (s *Slab[T]) Reserve(n int) {
 // Zeroed returns a table of n zero elements, in the memory of the old one if that is large enough.
 func Zeroed[S ~[]T, T any](old S, n int) S {
 	if n > cap(old) {
-		return make(S, n, n+n/4)
+		old = make(S, n, n+n/4)
 	}
 	table := old[:n]
-	clear(table)
+	clear(table) // a new one too: a page that is read before it is written faults twice
 	return table
 }
 

@@ -9,6 +9,8 @@
 package inline
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/opt/clone"
@@ -17,6 +19,7 @@ import (
 // An Optimizer is what the inliner needs done to functions.
 type Optimizer interface {
 	Tidy(*analysis.Set)   // enough to show which calls are live, and their constant arguments
+	TidyAll([]*ir.Func)   // the same, perhaps at once
 	Refine(*analysis.Set) // all that is better done once than in every copy
 }
 
@@ -62,9 +65,13 @@ func Run(m *ir.Module, facts *analysis.Set, optimizer Optimizer) {
 	}
 	in := &inliner{facts: facts, optimizer: optimizer, nodes: make([]node, len(m.Globals))}
 	in.countCalls(m, funcs)
+	in.descendIntoKernels(funcs)
 	var stack []*ir.Func
 	for _, root := range funcs {
-		if in.node(root).pinned && in.node(root).stage == unseen {
+		switch n := in.node(root); {
+		case n.stage == active:
+			stack = append(stack, root)
+		case n.stage == unseen && n.pinned:
 			stack = append(stack, in.descend(root))
 		}
 		for len(stack) > 0 {
@@ -132,12 +139,29 @@ func skipAlias(f *ir.Func, call *ir.Value) {
 	}
 }
 
-func (in *inliner) descend(f *ir.Func) *ir.Func {
+func (in *inliner) activate(f *ir.Func) {
 	n := in.node(f)
-	n.stage = active
-	if len(n.callees) > 0 {
+	if n.stage = active; len(n.callees) > 0 {
 		in.inlineCalls(f, false)
 	}
+}
+
+// descendIntoKernels takes the first step for all of them together, since nothing waits for a kernel.
+func (in *inliner) descendIntoKernels(funcs []*ir.Func) {
+	kernels := slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.IsKernel() || in.node(f).calls > 0 })
+	for _, f := range kernels {
+		in.activate(f)
+	}
+	if in.optimizer != nil {
+		in.optimizer.TidyAll(kernels)
+	}
+	for _, f := range kernels {
+		in.recount(f)
+	}
+}
+
+func (in *inliner) descend(f *ir.Func) *ir.Func {
+	in.activate(f)
 	if in.optimizer != nil {
 		in.facts.Reset(f, in.facts.Chip)
 		in.optimizer.Tidy(in.facts)

@@ -92,8 +92,10 @@ func (s *Simplifier) number(v *ir.Value) *ir.Value {
 	}
 	hash := hashOf(v)
 	i := n.find(v, hash)
-	if earlier := n.slots[i]; n.hashes[i] != 0 && (s.isOpen(earlier.Block) || s.raise(earlier)) && s.reconcile(earlier, v) {
-		return earlier
+	if n.hashes[i] != 0 {
+		if earlier := n.slots[i]; (s.isOpen(earlier.Block) || s.raise(earlier)) && s.reconcile(earlier, v) {
+			return earlier
+		}
 	}
 	n.put(i, v, hash)
 	return s.Keep(v)
