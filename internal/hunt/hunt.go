@@ -190,10 +190,13 @@ func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compi
 	return failure
 }
 
-// showsUndef reports whether a launch leaves something else if the undefined values in the text are zero.
+// showsUndef reports whether a launch leaves something else if undefined values, and those of shifts that go too far, are changed.
 func showsUndef(ctx context.Context, source []byte, chip *target.Chip, launch exec.Launch) bool {
+	changed := regexp.MustCompile(`\b(undef|poison)\b`).ReplaceAll(source, []byte("zeroinitializer"))
+	changed = regexp.MustCompile(`%([\w.]+) = ((?:shl|lshr|ashr) [a-z ]*i(\d+) \S+ (%[\w.]+)).*`).ReplaceAll(changed,
+		[]byte("%shifted.$1 = $2\n%far.$1 = icmp uge i$3 $4, $3\n%$1 = select i1 %far.$1, i$3 -1, i$3 %shifted.$1"))
 	var results [2][]exec.Arg
-	for i, text := range [][]byte{source, regexp.MustCompile(`\b(undef|poison)\b`).ReplaceAll(source, []byte("zeroinitializer"))} {
+	for i, text := range [][]byte{source, changed} {
 		module, err := read(text, chip)
 		if err != nil {
 			return false

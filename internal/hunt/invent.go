@@ -22,8 +22,8 @@ type recipe struct {
 	steps       uint64
 }
 
-// Recipes is how many launches are tried for a kernel, at most.
-const Recipes = 60
+// recipes is how many launches are tried for a kernel, at most.
+const recipes = 60
 
 // newRecipe returns the nth recipe. The first ones have many threads and much work, which proves most; later
 // ones are more likely to be free of races and faults.

@@ -61,18 +61,31 @@ func NewSubject(ctx context.Context, source []byte, chip *target.Chip, compile C
 }
 
 // Judge tries launches of a kernel until that many have settled the matter, or one goes wrong. The text explains the verdict.
-func (s *Subject) Judge(ctx context.Context, kernel *ir.Func, runs int) (verdict Verdict, why string) {
-	elements := make([]ir.Type, len(kernel.Params))
-	for n := 0; n < Recipes && runs > 0 && verdict != Wrong; n++ {
-		v, detail := s.try(ctx, s.invent(ctx, kernel, n, elements))
+func (s *Subject) Judge(ctx context.Context, kernel *ir.Func, runs int, search *Search) (verdict Verdict, why string) {
+	if search.elements == nil {
+		search.elements = make([]ir.Type, len(kernel.Params))
+	}
+	why = search.why
+	for n := search.first; n < recipes && runs > 0 && verdict != Wrong; n++ {
+		v, detail := s.try(ctx, s.invent(ctx, kernel, n, search.elements))
 		if v >= Rounded {
 			runs--
 		}
 		if v > verdict || why == "" {
 			verdict, why = v, fmt.Sprintf("launch %d: %s", n, detail)
 		}
+		if verdict == Idle {
+			search.first, search.why = n+1, why
+		}
 	}
 	return verdict, why
+}
+
+// A Search keeps what has been learnt of a kernel's inputs, for another chip or level. The zero value knows nothing.
+type Search struct {
+	first    int       // the launches before it are idle
+	why      string    // they are
+	elements []ir.Type // by parameter: the floats that its buffer holds, if any
 }
 
 // invent returns the nth launch. A short run first shows which buffers hold floats.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,11 +21,12 @@ type realHunt struct {
 	runs              int
 	verbose           bool
 
-	counts map[hunt.Verdict]int
+	counts   map[hunt.Verdict]int
+	searches map[[2]string]*hunt.Search // by path and kernel
 }
 
 func realCommand(s *selection) *cobra.Command {
-	var h realHunt
+	h := realHunt{searches: map[[2]string]*hunt.Search{}}
 	cmd := &cobra.Command{
 		Use: "real FILE...", Short: "Run the kernels of modules on made-up inputs", Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (result error) {
@@ -84,7 +86,9 @@ func (h *realHunt) judge(ctx context.Context, path string, chip *target.Chip, co
 		if !f.IsKernel() || h.kernel != "" && f.Name != h.kernel {
 			continue
 		}
-		verdict, why := subject.Judge(ctx, f, h.runs)
+		key := [2]string{path, f.Name}
+		h.searches[key] = cmp.Or(h.searches[key], &hunt.Search{})
+		verdict, why := subject.Judge(ctx, f, h.runs, h.searches[key])
 		if h.counts[verdict]++; h.verbose || verdict != hunt.Same && verdict != hunt.Rounded {
 			fmt.Printf("%s @%s: %v: %s\n", name, f.Name, verdict, strings.Join(strings.Fields(why), " "))
 		}

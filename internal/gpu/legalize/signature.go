@@ -19,6 +19,9 @@ func Signatures(m *ir.Module, chip *target.Chip) {
 	withFlag(&m.Types, ir.I64)
 	fl := flattener{Convention: ConventionOf(m, chip), module: m}
 	fl.expandVariadics()
+	if slices.ContainsFunc(m.Definitions(), func(f *ir.Func) bool { return slices.ContainsFunc(f.Interface.Params, isByVal) }) {
+		fl.addressTaken = m.AddressTaken()
+	}
 	for _, f := range m.Definitions() {
 		fl.calls(f)
 	}
@@ -41,7 +44,7 @@ type flattener struct {
 	Convention
 	module       *ir.Module
 	b            ir.Builder
-	addressTaken []bool // by global; computed when first needed
+	addressTaken []bool // by global; nil if no function that is defined has a byval parameter
 }
 
 // A signature is a function type and its attributes, flattened.
@@ -68,12 +71,7 @@ func (fl *flattener) ruleFor(callee *ir.Func) byValRule {
 	switch {
 	case fl.chip.Vendor == target.NVIDIA:
 		return passContents
-	case callee == nil || !callee.Linkage.IsLocal() || !slices.ContainsFunc(callee.Interface.Params, isByVal):
-		return passOnStack
-	case fl.addressTaken == nil:
-		fl.addressTaken = fl.module.AddressTaken()
-	}
-	if fl.addressTaken[callee.Index] {
+	case callee == nil || !callee.Linkage.IsLocal() || fl.addressTaken == nil || fl.addressTaken[callee.Index]:
 		return passOnStack
 	}
 	return callerCopies
