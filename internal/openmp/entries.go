@@ -15,6 +15,9 @@ const (
 	pushStack   = "__kmpc_data_sharing_push_stack"
 	popStack    = "__kmpc_data_sharing_pop_stack"
 	isSPMDMode  = "__kmpc_is_spmd_exec_mode"
+
+	guardBarrier   = "__kmpc_barrier_simple_spmd"
+	hardwareThread = "__kmpc_get_hardware_thread_id_in_block"
 )
 
 // The operands of a fork, a call of __kmpc_parallel_60. The region takes two pointers to thread numbers, and then

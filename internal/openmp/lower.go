@@ -110,11 +110,14 @@ func (l *lowerer) planKernel(k *kernel) {
 func (l *lowerer) lowerFunction(f *function) {
 	l.enter(f.Func)
 	l.state, l.loop, l.zero = nil, nil, nil
-	isFirst := true
+	isFirst, guards := true, guardsOf(f)
 	l.rewrite(func(v *ir.Value) {
 		if isFirst {
 			isFirst = false
 			l.findState(f)
+		}
+		if guards[v] {
+			l.call(guardBarrier, ir.Void, l.Zero(l.pointer()), l.Const(ir.I32, 0))
 		}
 		if v.Op == ir.OpCall {
 			l.lowerCall(f, v)
@@ -123,6 +126,18 @@ func (l *lowerer) lowerFunction(f *function) {
 	})
 	l.leave()
 	f.Sweep()
+}
+
+// guardsOf returns where the pieces of code begin that LLVM's optimizer left to one thread when it made a generic
+// kernel SPMD. It ends each with a barrier, but has none in front, so others may still be reading what it writes.
+func guardsOf(f *function) map[*ir.Value]bool {
+	guards := map[*ir.Value]bool{}
+	for _, v := range f.entryCalls {
+		if thread := v.Args[len(v.Args)-1]; entryOf(f.Func, v) == guardBarrier && entryOf(f.Func, thread) == hardwareThread {
+			guards[thread] = true
+		}
+	}
+	return guards
 }
 
 func (l *lowerer) findState(f *function) {

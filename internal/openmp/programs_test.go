@@ -2,6 +2,7 @@ package openmp_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -11,18 +12,17 @@ import (
 
 	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/internal/openmp/omptest"
-	"github.com/simtc/simtc/internal/testenv"
 	"github.com/simtc/simtc/run"
 )
 
 var (
 	chips      = flag.String("chips", "sm_80,gfx900", "the chips that the programs run on")
-	isThorough = flag.Bool("thorough", false, "also run the programs at -O0, and from clang's -O0 -g and -O2")
+	isThorough = flag.Bool("thorough", false, "run all programs, in more ways and at more sizes, and look for data races")
 )
 
 func writeSource(t testing.TB, source []byte) string {
 	t.Helper()
-	testenv.Tool(t, "clang-22")
+	omptest.NeedClang(t)
 	path := filepath.Join(t.TempDir(), "program.c")
 	must(t, os.WriteFile(path, source, 0o666))
 	return path
@@ -69,10 +69,17 @@ func runCases(t *testing.T, where string, m run.Module, cases []omptest.Case, sh
 	for _, c := range cases {
 		for _, shape := range shapes {
 			launch, check := c.Launch(shape[0], shape[1])
-			launch.MaxSteps = 20e6
+			// In AMD's code an atomic load or store looks like any other, so races are sought elsewhere.
+			seeksRaces := *isThorough && shape[0] < 4 && (!c.Repeats || shape[0] == 1) && !strings.HasPrefix(m.Chip(), "gfx")
+			launch.MaxSteps, launch.Debugger = 20e6, &run.Debugger{Check: seeksRaces}
 			_, err := m.Launch(t.Context(), launch)
 			if err == nil {
 				err = check()
+			}
+			for _, p := range launch.Debugger.Problems() {
+				if p.Kind == run.DataRace { // threads come to the runtime's barriers from different places by design
+					err = errors.Join(err, errors.New(p.String()))
+				}
 			}
 			if err != nil {
 				t.Errorf("%s, %s, %d teams of %d: %v", where, c.Name, launch.Grid[0], shape[1], err)
@@ -85,7 +92,7 @@ func runCases(t *testing.T, where string, m run.Module, cases []omptest.Case, sh
 func TestPrograms(t *testing.T) {
 	shapes, styles := [][2]uint32{{2, 1}, {3, 33}, {1, 128}}, [][]string{omptest.Unoptimized}
 	if *isThorough {
-		shapes, styles = append(shapes, [2]uint32{1, 1}, [2]uint32{33, 33}, [2]uint32{128, 128}, [2]uint32{5, 101}), append(styles, []string{"-O0", "-g"}, []string{"-O2"})
+		shapes, styles = append(shapes, [2]uint32{1, 1}, [2]uint32{33, 33}, [2]uint32{128, 128}, [2]uint32{5, 101}), append(styles, []string{"-O0", "-gline-tables-only"}, []string{"-O2"})
 	}
 	for _, name := range omptest.Names {
 		for chip := range strings.SplitSeq(*chips, ",") {

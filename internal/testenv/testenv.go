@@ -12,13 +12,26 @@ import (
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("CI needs %s: %v", name, err)
-		}
-		t.Skipf("%s is not installed", name)
-	}
+	need(t, name, err)
 	return path
+}
+
+// File is Tool for a header or a library, by its path.
+func File(t testing.TB, path string) {
+	t.Helper()
+	_, err := os.Stat(path)
+	need(t, path, err)
+}
+
+func need(t testing.TB, name string, err error) {
+	t.Helper()
+	if err == nil {
+		return
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI needs %s: %v", name, err)
+	}
+	t.Skipf("%s is not installed", name)
 }
 
 // Files returns the contents of the files that the pattern in an environment variable matches, if it is set.

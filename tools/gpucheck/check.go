@@ -54,6 +54,7 @@ func (c *checker) run(emulates bool) (err error) {
 	}
 	if sm >= kernelsSM {
 		c.checkKernels()
+		c.checkOpenMP()
 	}
 	if c.printf("%d passed, %d failed\n", c.passed, c.failed); c.failed > 0 {
 		return errors.New("some checks failed")
@@ -82,25 +83,37 @@ func (c *checker) load(module string, sm int) (reference run.Module, subjects []
 	if !c.ok(module, err) {
 		return nil, nil
 	}
-	add := func(compiler string, ptx []byte, err error) {
-		s := subject{compiler: compiler}
-		if err == nil && c.card != nil {
-			s.Module, err = c.card.Load(ptx)
-		} else if err == nil {
-			s.Module, err = run.Emulate(module, ptx)
-		}
-		if c.ok(compiler+"'s "+module, err) {
-			subjects = append(subjects, s)
-		}
+	return reference, append(c.llvmSubject(module), c.simtcSubject(module, source, sm)...)
+}
+
+func (c *checker) llvmSubject(module string) []subject {
+	ptx, err := os.ReadFile(filepath.Join(c.directory, module+".ptx"))
+	return c.subject("LLVM", module, ptx, err)
+}
+
+func (c *checker) simtcSubject(module string, source []byte, sm int) []subject {
+	if c.llvmOnly {
+		return nil
 	}
-	ptx, err := os.ReadFile(path + ".ptx")
-	if add("LLVM", ptx, err); !c.llvmOnly {
-		program, err := simtc.Compile(c.ctx, source, simtc.Options{Chip: fmt.Sprint("sm_", sm), Name: path + ".ll"})
-		if c.ok("simtc's "+module, err) {
-			add("simtc", program.Code, nil)
-		}
+	program, err := simtc.Compile(c.ctx, source, simtc.Options{Chip: fmt.Sprint("sm_", sm), Name: module + ".ll"})
+	if err != nil {
+		return c.subject("simtc", module, nil, err)
 	}
-	return reference, subjects
+	return c.subject("simtc", module, program.Code, nil)
+}
+
+// subject loads PTX, or reports why there is none.
+func (c *checker) subject(compiler, module string, ptx []byte, err error) []subject {
+	s := subject{compiler: compiler}
+	if err == nil && c.card != nil {
+		s.Module, err = c.card.Load(ptx)
+	} else if err == nil {
+		s.Module, err = run.Emulate(module, ptx)
+	}
+	if !c.ok(compiler+"'s "+module, err) {
+		return nil
+	}
+	return []subject{s}
 }
 
 func (c *checker) checkIntrinsics(sm int) {

@@ -1,18 +1,20 @@
 package main
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	"github.com/simtc/simtc/internal/openmp/omptest"
 	"github.com/simtc/simtc/internal/testenv"
 )
 
 func TestChecksPassOnTheEmulator(t *testing.T) {
-	testenv.Tool(t, "clang-22")
 	testenv.Tool(t, "llc-22")
 	var report strings.Builder
 	c := checker{ctx: t.Context(), out: &report, directory: t.TempDir()}
-	if err := writeInputs(t.Context(), c.directory); err != nil {
+	omptest.NeedClang(t)
+	if err := errors.Join(writeInputs(t.Context(), c.directory), writeOpenMP(t.Context(), c.directory, "")); err != nil {
 		t.Fatal(err)
 	}
 	if err := c.run(true); err != nil || c.passed <= len(kernels) {

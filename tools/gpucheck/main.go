@@ -5,6 +5,7 @@
 //
 // It holds the results of simtc's PTX and of LLVM's against the interpreter's: for each NVVM intrinsic, and
 // for whole kernels at a small size. Then it times the two in turn, at a size that fills the card.
+// The OpenMP programs check their own results, and two are timed against LLVM's code with its runtime.
 package main
 
 import (
@@ -32,13 +33,14 @@ func main() {
 	packs := flag.Bool("pack", false, "write the inputs to DIR, and run nothing")
 	llvmOnly := flag.Bool("llvm-only", false, "leave simtc's PTX out, to check the interpreter and the driver alone")
 	emulates := flag.Bool("emulate", false, "use the emulator in place of a card, and time nothing")
+	runtime := flag.String("openmp-runtime", "", "with -pack: LLVM's device runtime for sm_80, as bitcode, to time OpenMP kernels against")
 	if flag.Parse(); flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: gpucheck [-pack | [-llvm-only] [-emulate]] DIR")
+		fmt.Fprintln(os.Stderr, "usage: gpucheck [-pack [-openmp-runtime FILE] | [-llvm-only] [-emulate]] DIR")
 		os.Exit(2)
 	}
 	var err error
 	if *packs {
-		err = pack(context.Background(), flag.Arg(0))
+		err = pack(context.Background(), flag.Arg(0), *runtime)
 	} else {
 		c := checker{ctx: context.Background(), out: os.Stdout, directory: flag.Arg(0), llvmOnly: *llvmOnly}
 		err = c.run(*emulates)
@@ -59,7 +61,7 @@ func intrinsicsOf(sm int) (module string, cases []nvvmtest.Case) {
 	})
 }
 
-func pack(ctx context.Context, directory string) error {
+func pack(ctx context.Context, directory, runtime string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -68,7 +70,7 @@ func pack(ctx context.Context, directory string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeInputs(ctx, directory); err != nil {
+	if err := errors.Join(writeInputs(ctx, directory), writeOpenMP(ctx, directory, runtime)); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(directory, "gpucheck"), program, 0o777)

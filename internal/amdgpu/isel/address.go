@@ -139,7 +139,9 @@ func (s *Selector) smallAddress(ptr *ir.Value) (variable pair, offset int64, inF
 			return s.get(base.Args[1]), offset + at, inFrame
 		}
 	}
-	if mayWrap || s.fitsUnsigned(base, 31) || ptr.Op == ir.OpGEP && ptr.Args[0] == base && ptr.Flags&(ir.NUW|ir.InBounds) != 0 {
+	// For a reduction over part of an array, clang steps out of an alloca, and then back into it with inbounds.
+	mayStray := base.Op == ir.OpGEP && base.Flags&(ir.NUW|ir.InBounds) == 0
+	if mayWrap || s.fitsUnsigned(base, 31) || ptr.Op == ir.OpGEP && ptr.Args[0] == base && ptr.Flags&(ir.NUW|ir.InBounds) != 0 && !mayStray {
 		return s.get(base), offset, false
 	}
 	return s.get(ptr), 0, false

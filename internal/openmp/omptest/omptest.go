@@ -8,17 +8,20 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"testing"
 
+	"github.com/simtc/simtc/internal/testenv"
 	"github.com/simtc/simtc/run"
 )
 
 //go:embed programs
 var programs embed.FS
 
-// Names lists the programs. Those in Whole have a main function too.
+// Names lists the programs. Those in Whole have a main function too, and the others follow check.h.
 var (
 	Whole = []string{"escape", "lanes", "tile", "saxpy", "reduce", "sync"}
 	Names = append([]string{"regions", "schedules", "reductions", "variables"}, Whole...)
@@ -34,6 +37,16 @@ func Source(name string) []byte {
 // Unoptimized are clang's flags for IR that no pass has run on.
 var Unoptimized = []string{"-O1", "-Xclang", "-disable-llvm-passes"}
 
+// NeedClang skips a test unless clang and omp.h are installed.
+func NeedClang(t testing.TB) {
+	t.Helper()
+	resources, err := exec.CommandContext(t.Context(), testenv.Tool(t, "clang-22"), "-print-resource-dir").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.File(t, filepath.Join(string(bytes.TrimSpace(resources)), "include", "omp.h"))
+}
+
 // Clang returns the IR of a C file for a chip, such as sm_80 or gfx1100:wave64.
 func Clang(ctx context.Context, path, chip string, flags ...string) ([]byte, error) {
 	processor, isWave64 := strings.CutSuffix(chip, ":wave64")
@@ -41,7 +54,7 @@ func Clang(ctx context.Context, path, chip string, flags ...string) ([]byte, err
 	if strings.HasPrefix(chip, "sm_") {
 		args = append(args, "--cuda-feature=+ptx80")
 	} else if isWave64 {
-		args = append(args, "-mwavefrontsize64")
+		args = append(args, "-Xarch_device", "-mwavefrontsize64")
 	}
 	command := exec.CommandContext(ctx, "clang-22", append(args, flags...)...)
 	command.Stderr = os.Stderr
@@ -56,6 +69,7 @@ func Clang(ctx context.Context, path, chip string, flags ...string) ([]byte, err
 type Case struct {
 	Name, Kernel string
 	HasTeams     bool // more than one team may run it
+	Repeats      bool // every team does all of the work, so they race to write the same results
 
 	prepare func() (args []run.Arg, check func() error)
 }

@@ -15,7 +15,7 @@ func wholeCases(name string, n int) []Case {
 		return []Case{{Name: "generic", prepare: func() ([]run.Arg, func() error) { return escape(n, 1, func(int) int32 { return 57 }) }},
 			{Name: "spmd", HasTeams: true, prepare: func() ([]run.Arg, func() error) { return escape(n, n, func(i int) int32 { return int32(4*i + 2) }) }}}
 	case "lanes":
-		return []Case{{Name: "walk", HasTeams: true, prepare: func() ([]run.Arg, func() error) { return lanes(n) }}}
+		return []Case{{Name: "walk", HasTeams: true, Repeats: true, prepare: func() ([]run.Arg, func() error) { return lanes(n) }}}
 	case "tile":
 		return []Case{{Name: "rows", HasTeams: true, prepare: tile}}
 	case "saxpy":

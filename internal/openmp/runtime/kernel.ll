@@ -22,31 +22,25 @@
 @omp.launch = internal addrspace(3) global ptr undef
 @omp.wanted_threads = internal addrspace(3) global i32 undef ; nthreads-var, or 0
 
-; Shared memory starts out as garbage.
-define internal void @omp.clear_block() alwaysinline {
+; Sets those of the block's variables that the module uses. Shared memory starts out as garbage.
+define internal void @omp.prepare_block(ptr %launch) alwaysinline {
 entry:
   %has_pool = load i1, ptr addrspace(1) @omp.has_pool
-  br i1 %has_pool, label %pool, label %rest
+  br i1 %has_pool, label %pool, label %second
 pool:
   store i64 0, ptr addrspace(3) @omp.arena_map
-  br label %rest
-rest:
+  br label %second
+second:
   %sets_threads = load i1, ptr addrspace(1) @omp.sets_threads
-  br i1 %sets_threads, label %threads, label %done
+  br i1 %sets_threads, label %threads, label %third
 threads:
   store i32 0, ptr addrspace(3) @omp.wanted_threads
-  br label %done
-done:
-  ret void
-}
-
-; All threads that call this store the same value, so none has to wait for another.
-define internal void @omp.keep_launch(ptr %launch) alwaysinline {
-entry:
-  %is_needed = load i1, ptr addrspace(1) @omp.reduces_teams
-  br i1 %is_needed, label %keep, label %done
+  br label %third
+third:
+  %reduces_teams = load i1, ptr addrspace(1) @omp.reduces_teams
+  br i1 %reduces_teams, label %keep, label %done
 keep:
-  store atomic ptr %launch, ptr addrspace(3) @omp.launch syncscope("workgroup") monotonic, align 8
+  store ptr %launch, ptr addrspace(3) @omp.launch
   br label %done
 done:
   ret void
@@ -54,16 +48,17 @@ done:
 
 define void @omp.begin_spmd(ptr %launch) alwaysinline convergent {
 entry:
-  call void @omp.keep_launch(ptr %launch)
   %has_pool = load i1, ptr addrspace(1) @omp.has_pool
   %sets_threads = load i1, ptr addrspace(1) @omp.sets_threads
-  %must_clear = or i1 %has_pool, %sets_threads
-  br i1 %must_clear, label %choose, label %done
+  %reduces_teams = load i1, ptr addrspace(1) @omp.reduces_teams
+  %either = or i1 %has_pool, %sets_threads
+  %has_variables = or i1 %either, %reduces_teams
+  br i1 %has_variables, label %choose, label %done
 choose:
   %is_first = call i1 @omp.is_first_thread()
-  br i1 %is_first, label %clear, label %wait
-clear:
-  call void @omp.clear_block()
+  br i1 %is_first, label %prepare, label %wait
+prepare:
+  call void @omp.prepare_block(ptr %launch)
   br label %wait
 wait:
   call void @omp.sync_together()
@@ -112,8 +107,7 @@ entry:
   %is_main = icmp eq i32 %thread, %main
   br i1 %is_main, label %begin, label %done
 begin:
-  call void @omp.keep_launch(ptr %launch)
-  call void @omp.clear_block()
+  call void @omp.prepare_block(ptr %launch)
   br label %done
 done:
   %role = select i1 %is_main, i32 -1, i32 1024

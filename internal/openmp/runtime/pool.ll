@@ -175,7 +175,7 @@ meet:
   %is_other = icmp ne i32 %granule, %of_leader
   %others = call i64 @omp.ballot(i64 %lanes, i1 %is_other)
   %signs = or i1 %leads, %is_other
-  br i1 %signs, label %sign, label %done
+  br i1 %signs, label %sign, label %rejoin
 sign:
   %followers = xor i64 %lanes, %others
   %many = call i32 @omp.count_lanes(i64 %followers)
@@ -184,10 +184,13 @@ sign:
   %balance = atomicrmw sub ptr %ledger, i32 %leaving syncscope("workgroup") acq_rel
   %users = and i32 %balance, 127
   %is_last = icmp eq i32 %users, %leaving
-  br i1 %is_last, label %free, label %done
+  br i1 %is_last, label %free, label %rejoin
 free:
   %count = lshr i32 %balance, 7
   call void @omp.give_back(i32 %granule, i32 %count)
+  br label %rejoin
+rejoin: ; a lane that fell behind would need a record of its own at the next push
+  call void @omp.sync_lanes(i64 %lanes)
   br label %done
 done:
   ret void

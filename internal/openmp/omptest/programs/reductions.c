@@ -40,6 +40,12 @@ TEST(across_generic_teams, 1330) {
     out[1] += triangle(i);
 }
 
+TEST(array_section, 4950) {
+#pragma omp target parallel for reduction(+ : out[1 : 3]) map(out[:SCRATCH])
+  for (unsigned long i = 0; i < 300; i++)
+    out[1 + i / 100] += i;
+}
+
 TEST(across_spmd_teams, 499500) {
 #pragma omp target teams distribute parallel for reduction(+ : out[1]) map(out[:SCRATCH])
   for (int i = 0; i < 1000; i++)
