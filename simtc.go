@@ -134,7 +134,7 @@ func compile(ctx context.Context, o Options, read func(target.Vendor) (*ir.Modul
 
 func (o *Options) reader(source []byte) func(target.Vendor) (*ir.Module, error) {
 	return func(vendor target.Vendor) (*ir.Module, error) {
-		return pipeline.Read(o.Name, source, input.Options{Vendor: vendor, Triple: o.Triple})
+		return pipeline.Read(o.Name, source, input.Options{Vendor: vendor, Triple: o.Triple, Workers: pipeline.MostWorkers(o.Jobs)})
 	}
 }
 

@@ -29,6 +29,7 @@ type Types struct {
 	Layout     Layout
 	composites []Composite
 	interned   map[string]Type
+	sharing    *sharing // nil outside Shared
 }
 
 // Pointer returns the type of pointers into a space.
@@ -74,6 +75,9 @@ func (ts *Types) Named(name string) Type {
 }
 
 func (ts *Types) add(c Composite) Type {
+	if ts.sharing != nil {
+		return ts.addShared(c)
+	}
 	ts.composites = append(ts.composites, c)
 	return Type(c.Kind) | Type(len(ts.composites)-1)<<indexShift
 }
@@ -86,6 +90,10 @@ func (ts *Types) intern(c Composite) Type {
 	key = append(binary.AppendUvarint(key, c.Len), c.Name...)
 	for _, e := range c.Elems {
 		key = binary.AppendUvarint(key, uint64(e))
+	}
+	if ts.sharing != nil {
+		ts.sharing.Lock()
+		defer ts.sharing.Unlock()
 	}
 	t, ok := ts.interned[string(key)]
 	if !ok {

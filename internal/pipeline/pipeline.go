@@ -111,11 +111,15 @@ func (j *Job) workersFor(funcs []*ir.Func) int {
 	for _, f := range funcs {
 		size += f.NumValues()
 	}
-	limit := j.Workers
+	return max(1, min(MostWorkers(j.Workers), len(funcs), size/instructionsPerWorker))
+}
+
+// MostWorkers returns the limit that a user has set, or else the number of processors.
+func MostWorkers(limit int) int {
 	if limit <= 0 {
-		limit = runtime.GOMAXPROCS(0)
+		return runtime.GOMAXPROCS(0)
 	}
-	return max(1, min(limit, len(funcs), size/instructionsPerWorker))
+	return limit
 }
 
 // idleWorkers spares a process that compiles again and again the growing of their scratch memory.

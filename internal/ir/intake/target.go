@@ -27,6 +27,9 @@ type Options struct {
 	// of their calls, the order of phis' arguments, operand bundles, casts that do nothing, unreachable blocks
 	// and the module's own data layout. Without it the module is read for compiling.
 	KeepSpelling bool
+
+	// Workers is how many goroutines may read at once, if more than one. The module does not depend on it.
+	Workers int
 }
 
 // VendorOf returns the vendor whose GPUs a triple names.

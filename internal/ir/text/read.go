@@ -22,7 +22,19 @@ type Options = intake.Options
 
 // Read parses and verifies a module. The module refers to src, which must not change afterwards.
 func Read(name string, src []byte, o Options) (m *ir.Module, err error) {
+	if helpers := min(o.Workers, len(src)/bytesPerHelper); helpers > 1 && !o.KeepSpelling {
+		if m := readInParallel(name, src, o, helpers); m != nil {
+			return m, nil
+		}
+	}
 	defer ir.Catch(&err)
+	p := newParser(name, src, o)
+	p.definitions()
+	p.finish()
+	return p.m, nil
+}
+
+func newParser(name string, src []byte, o Options) *parser {
 	p := &parser{src: unsafe.String(unsafe.SliceData(src), len(src)), m: ir.NewModule(target.NoVendor)}
 	p.m.Source = &ir.Source{Name: name, Text: p.src}
 	p.Options, p.types, p.Func = o, &p.m.Types, p.m.Constants
@@ -32,12 +44,13 @@ func Read(name string, src []byte, o Options) (m *ir.Module, err error) {
 	if p.advance(len(p.src) - len(strings.TrimPrefix(p.src, "\ufeff"))); strings.TrimSpace(p.src) == "" {
 		p.failAt(-1, "the file is empty")
 	}
-	p.header()
-	for p.pos < len(p.src) {
+	return p
+}
+
+func (p *parser) definitions() {
+	for p.header(); p.pos < len(p.src); {
 		p.topLevel()
 	}
-	p.finish()
-	return p.m, nil
 }
 
 // A parser reads one module. Its Func owns the constants that are being read.
@@ -65,6 +78,9 @@ type parser struct {
 	nextNumber int   // of the next unnamed local
 	maxNumber  int   // from here on, numbers are looked up like names
 	bodyEnd    int   // of the function in hand, by estimate
+
+	skipsBodies, isHelper bool // see read_parallel.go
+	skipped               []skippedBody
 
 	pointee     ir.Type // of the last typed pointer
 	pointeeText string
@@ -115,6 +131,8 @@ func (p *parser) topLevel() {
 		p.variable()
 	case p.c == '!':
 		p.metadataDefinition()
+	case p.c == '%' && len(p.skipped) > 0:
+		p.fail("the bodies that were skipped must not see this type")
 	case p.c == '%':
 		p.typeDefinition()
 	case p.c == '$':

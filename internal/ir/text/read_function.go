@@ -49,10 +49,15 @@ func (p *parser) function(start int, hasBody bool) {
 	f.Interface = face
 	for p.funcAttrs(&f.Attrs); p.placement(f.Global, " "); {
 	}
-	if hasBody {
-		for p.c == '!' {
-			f.Attachments = append(f.Attachments, p.attachment())
-		}
+	if !hasBody {
+		return
+	}
+	for p.c == '!' {
+		f.Attachments = append(f.Attachments, p.attachment())
+	}
+	if p.skipsBodies {
+		p.skipBody(f, names)
+	} else {
 		p.body(f, names)
 	}
 }
@@ -136,13 +141,7 @@ func (p *parser) reserve() {
 	if p.bodyEnd > p.pos {
 		return
 	}
-	for p.bodyEnd = p.pos; p.bodyEnd < len(p.src) && (p.src[p.bodyEnd] != '}' || p.src[p.bodyEnd-1] != '\n'); {
-		if next := strings.IndexByte(p.src[p.bodyEnd+1:], '}'); next >= 0 {
-			p.bodyEnd += 1 + next
-		} else {
-			p.bodyEnd = len(p.src)
-		}
-	}
+	p.bodyEnd = p.likelyBodyEnd()
 	lines := min(strings.Count(p.src[p.pos:p.bodyEnd], "\n"), (p.bodyEnd-p.pos)/16)
 	p.Reserve(lines+lines/16, 3*lines)
 	p.maxNumber += 2 * lines

@@ -48,6 +48,7 @@ func (p *parser) reference(s *symbol, t ir.Type, pos int) *ir.Global {
 }
 
 func (p *parser) newGlobal(s *symbol, t ir.Type, pos int) *ir.Global {
+	p.needOrder()
 	s.global = p.m.Add(&ir.Global{Type: t, Pos: ir.Pos(pos + 1)})
 	if !s.numbered {
 		s.global.Name = s.name

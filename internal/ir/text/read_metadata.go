@@ -22,8 +22,9 @@ func (p *parser) numberedNode() *node {
 		p.fail("the number of the metadata is too large")
 	}
 	p.advance(end)
-	p.nodes = slab.Extended(p.nodes, int(n)+1)
-	if p.nodes[n].meta == nil {
+	if int(n) >= len(p.nodes) || p.nodes[n].meta == nil {
+		p.needOrder()
+		p.nodes = slab.Extended(p.nodes, int(n)+1)
 		p.nodes[n] = node{meta: p.metas.New(), firstUse: uint32(start)}
 	}
 	return &p.nodes[n]
@@ -144,6 +145,7 @@ func (p *parser) metadata() *ir.Meta {
 }
 
 func (p *parser) metaConstant(t ir.Type) *ir.Meta {
+	p.needOrder()
 	owner := p.Func
 	p.Func = p.m.Constants
 	c := p.constant(t)

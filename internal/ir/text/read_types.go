@@ -39,7 +39,10 @@ func (p *parser) derivedType(t ir.Type, start int) ir.Type {
 		if !p.accept('*') {
 			return t
 		}
-		p.pointee, p.pointeeText, p.m.TypedPointers = t, p.src[start:end], true
+		if p.pointee, p.pointeeText = t, p.src[start:end]; !p.m.TypedPointers {
+			p.needOrder()
+			p.m.TypedPointers = true
+		}
 		t = p.types.Pointer(space)
 	}
 }
@@ -211,6 +214,7 @@ func (p *parser) namedStruct(name string, pos int) *namedType {
 		if name == "" {
 			p.failAt(pos, "the name of a type cannot be empty")
 		}
+		p.needOrder()
 		named.typ, named.firstUse = p.types.Named(name), pos
 	}
 	return named

@@ -2,6 +2,7 @@ package text
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/simtc/simtc/internal/slab"
 )
@@ -51,6 +52,10 @@ func (t *table[T]) grow() {
 	for i := range t.entries {
 		*t.find(t.entries[i].key, t.entries[i].hash) = int32(i + 1)
 	}
+}
+
+func (t *table[T]) clone() table[T] {
+	return table[T]{slices.Clone(t.entries), slices.Clone(t.slots), t.seed}
 }
 
 func (t *table[T]) reset() { t.entries, t.slots = t.entries[:0], t.slots[:0] }
