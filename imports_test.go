@@ -14,7 +14,7 @@ const module = "github.com/simtc/simtc/"
 // layers lists the folders under internal, the lowest first. A package imports from its own layer and those below.
 var layers = []string{
 	"slab spelling dominance softfloat testenv target",
-	"ir nvvm matrix arith recipe",
+	"ir nvvm amdgcn amdgpu/isa matrix arith recipe",
 	"analysis initializer",
 	"cfg opt gpu link openmp",
 	"amdgpu nvptx",
@@ -23,8 +23,8 @@ var layers = []string{
 }
 
 func layerOf(path string) int {
-	folder, _, _ := strings.Cut(strings.TrimPrefix(path, "internal/"), "/")
-	return slices.IndexFunc(layers, func(layer string) bool { return slices.Contains(strings.Fields(layer), folder) })
+	holds := func(folder string) bool { return strings.HasPrefix(path+"/", "internal/"+folder+"/") }
+	return slices.IndexFunc(layers, func(layer string) bool { return slices.ContainsFunc(strings.Fields(layer), holds) })
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -43,7 +43,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			case !ours || strings.HasSuffix(dir, "test"):
 			case layerOf(path) > layerOf(dir):
 				t.Errorf("%s imports %s, which is above it", dir, path)
-			case strings.HasPrefix(dir, "internal/exec") && layerOf(path) >= layerOf("cfg") && !strings.HasPrefix(path, "internal/exec") && path != "internal/amdgpu/isa":
+			case strings.HasPrefix(dir, "internal/exec") && layerOf(path) >= layerOf("internal/cfg") && !strings.HasPrefix(path, "internal/exec"):
 				t.Errorf("%s imports %s: the executors must not share what they judge", dir, path)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/simtc/simtc"
+	"github.com/simtc/simtc/internal/ir/intake"
 )
 
 // readInput reads a file, or standard input for "-", and returns it with its name for messages.
@@ -22,16 +23,22 @@ func readInput(path string) (name string, data []byte, err error) {
 // readModule is readInput for a module, which is only looked at, and only until it has been compiled.
 func readModule(path string) (name string, source []byte, err error) {
 	if path == "-" {
-		return readInput(path)
+		source, err = readStream(os.Stdin)
+		return "<stdin>", source, err
 	}
 	f, err := openFile(path, os.O_RDONLY)
 	if err != nil {
 		return path, nil, err
 	}
 	if source = mapFile(f); source == nil {
-		source, err = io.ReadAll(f)
+		source, err = readStream(f)
 	}
 	return path, source, errors.Join(err, f.Close())
+}
+
+// readStream stops once there is more than the readers take.
+func readStream(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, intake.MaxFileSize+1))
 }
 
 const linkUsage = "a `LIB` of IR to take undefined functions from; may be repeated"

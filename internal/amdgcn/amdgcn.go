@@ -121,3 +121,13 @@ func (in Intrinsic) For(chip *target.Chip) isa.Inst {
 	}
 	return isa.Inst{}
 }
+
+// WithOperands gives such an instruction registers, each operand two of the first eight.
+func WithOperands(in isa.Inst) isa.Inst {
+	first := isa.S0
+	if in.Op.Info().Format.IsVALU() {
+		first = isa.V0
+	}
+	in.Dst, in.Src = first, [4]isa.Operand{first + 2, first + 4, first + 6}
+	return in
+}

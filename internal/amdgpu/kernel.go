@@ -4,7 +4,6 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/abi"
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
-	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/gpu/startup"
 	"github.com/simtc/simtc/internal/ir"
 )
@@ -13,11 +12,7 @@ import (
 func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	f := plan.IR
 	k.Kind = startup.KindOf(f)
-	var used mir.RegSet
-	for _, reached := range m.plan.Reached(plan) {
-		used = used.Union(reached.Uses)
-		k.DynamicStack = k.DynamicStack || reached.DynamicStack
-	}
+	used := plan.Needs.Registers
 	if plan.HasCalls || plan.DynamicStack {
 		used.AddRange(abi.StackPointer, 2)
 	}
@@ -36,8 +31,8 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	k.UsesVCC, k.UsesFlatScratch = used.Has(isa.VCC) || used.Has(isa.VCCHi), plan.FlatScratch
 
 	k.SharedBytes, k.DynamicShared = plan.SharedBytes, plan.DynamicShared
-	k.PrivateBytes = stackBytes(plan, map[*abi.Func]uint32{})
-	k.DynamicStack = k.DynamicStack || plan.Recursive || plan.CallsUnknown
+	k.PrivateBytes = plan.Needs.StackBytes
+	k.DynamicStack = plan.Needs.DynamicStack || plan.Recursive || plan.CallsUnknown
 	if k.PrivateBytes > abi.MaxFrameBytes {
 		panic(f.Errorf(0, "its stack is larger than the %d bytes that a lane can have", abi.MaxFrameBytes))
 	}
@@ -48,20 +43,6 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	if k.HiddenArgs = plan.Inputs.Has(abi.ImplicitArgPtr); k.HiddenArgs {
 		k.Services = services(f)
 	}
-}
-
-// stackBytes returns the depth of the deepest chain of calls that repeats no function.
-func stackBytes(f *abi.Func, known map[*abi.Func]uint32) uint32 {
-	if bytes, ok := known[f]; ok {
-		return bytes
-	}
-	known[f] = 0
-	var deepest uint32
-	for _, callee := range f.Callees {
-		deepest = max(deepest, stackBytes(callee, known))
-	}
-	known[f] = min(f.FrameBytes+deepest, abi.MaxFrameBytes+1)
-	return known[f]
 }
 
 // services returns the hidden arguments that a kernel is not known to do without.

@@ -35,6 +35,7 @@ func (m *Module) Rounds() [][]*ir.Func { return m.plan.Rounds }
 
 // Finish completes the program once all functions are compiled.
 func (m *Module) Finish() *asm.Program {
+	m.plan.SumNeeds()
 	referenced := make([]bool, len(m.Symbols))
 	for i := range m.Symbols {
 		s := &m.Symbols[i]
@@ -84,6 +85,9 @@ func (m *Module) symbol(g *ir.Global) asm.Symbol {
 	if s.Name == "" {
 		s.Name = "__unnamed_" + strconv.Itoa(g.Index)
 	}
+	if m.isReserved(g) {
+		panic(m.errorf(g, "the name of @%s means something else in a code object: give it another", g.Name))
+	}
 	if g.Linkage.IsLocal() {
 		s.Binding = asm.Local
 	} else if g.Linkage == ir.External {
@@ -98,6 +102,19 @@ func (m *Module) symbol(g *ir.Global) asm.Symbol {
 		m.lay(&s, g)
 	}
 	return s
+}
+
+// isReserved reports whether a global has the name of a section, a label or the descriptor of a kernel.
+func (m *Module) isReserved(g *ir.Global) bool {
+	if name, ok := strings.CutSuffix(g.Name, ".kd"); ok {
+		kernel := m.plan.Module.Lookup(name)
+		return kernel != nil && kernel.Func != nil && kernel.Func.IsKernel()
+	}
+	switch g.Name {
+	case ".text", ".rodata", ".data", ".bss", ".note", ".":
+		return true
+	}
+	return strings.HasPrefix(g.Name, ".L") && (!g.Linkage.IsLocal() || strings.HasPrefix(g.Name, ".LBB") || strings.HasPrefix(g.Name, ".Lfunc_end"))
 }
 
 func (m *Module) lay(s *asm.Symbol, g *ir.Global) {

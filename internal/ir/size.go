@@ -7,9 +7,10 @@ import (
 
 // The limits on types, which keep sizes from overflowing and walks over types and constants short.
 const (
-	MaxNesting  = 200     // levels of a type, a constant or unnumbered metadata
-	MaxTypeSize = 1 << 48 // bytes
-	MaxParts    = 1 << 16 // scalars and aggregates in the type of an instruction or a parameter
+	MaxNesting   = 200     // levels of a type, a constant or unnumbered metadata
+	MaxTypeSize  = 1 << 48 // bytes
+	MaxParts     = 1 << 16 // scalars and aggregates in the type of an instruction or a parameter
+	MaxValueSize = 1 << 20 // bytes of such a type, or of an argument that is passed in memory
 )
 
 // A flaw is why a type has no layout. Those after tooLarge are wrong even in a type that nothing uses.

@@ -182,8 +182,17 @@ func (c *Verifier) computable(t Type) {
 		if c.sized(t); c.types.Composite(t).parts > MaxParts {
 			c.fail("a value of type %s has more than %d parts", t, MaxParts)
 		}
+		c.fitsValue(t)
+	} else if t.IsVector() {
+		c.fitsValue(t)
 	} else if t.Kind() == KindFunc || t == Label {
 		c.fail("no value can have type %s", t)
+	}
+}
+
+func (c *Verifier) fitsValue(t Type) {
+	if c.types.StoreSize(t) > MaxValueSize {
+		c.fail("a value of type %s has more than %d bytes", t, MaxValueSize)
 	}
 }
 

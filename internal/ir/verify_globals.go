@@ -55,6 +55,7 @@ func (c *Verifier) attributes(attrs Attrs, t Type) {
 			if c.sized(a.Type); !t.isScalarPointer() {
 				c.fail("%s needs a pointer, not %s", a.Key, t)
 			}
+			c.fitsValue(a.Type)
 		} else if a.Type != Void && a.Key == "range" && (a.Type != t.Elem() || a.Int == a.End && a.Int != 0) {
 			c.fail("the range of a value of type %s is wrong", t)
 		}

@@ -27,7 +27,7 @@ func (c *Verifier) typesOf(v *Value) {
 	if !valid {
 		c.refuseTypes(v)
 	}
-	if v.Type.Kind() > KindPointer {
+	if v.Type.Kind() > KindPointer || v.Type.IsVector() {
 		c.computable(v.Type)
 	}
 }

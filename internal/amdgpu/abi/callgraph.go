@@ -54,11 +54,13 @@ func (g *callGraph) finish(component []*Func) {
 		p.Rounds[first.round] = append(p.Rounds[first.round], f.IR)
 	}
 	g.finished = append(g.finished, component...)
+	p.components = append(p.components, g.finished[len(g.finished)-len(component):])
 }
 
 func (f *Func) inherit(callee *Func) {
 	f.Inputs |= callee.Inputs & AllInputs
 	f.CallsUnknown = f.CallsUnknown || callee.CallsUnknown
+	f.reachesShared = f.reachesShared || callee.reachesShared
 	f.Recursive = f.Recursive || callee.Recursive
 	f.FlatScratch = f.FlatScratch || callee.FlatScratch
 }

@@ -19,8 +19,9 @@ type Plan struct {
 	// Rounds orders the functions so that each private one is in an earlier round than its callers.
 	Rounds [][]*ir.Func
 
-	addressTaken []bool   // by global
-	offsets      []uint32 // by global: those of the LDS variables that called functions use
+	components   [][]*Func // the sets of functions that all reach each other, callees first
+	addressTaken []bool    // by global
+	offsets      []uint32  // by global: those of the LDS variables that called functions use
 }
 
 // A Func is the plan of one function, and what its compilation has found.
@@ -49,10 +50,12 @@ type Func struct {
 	Clobbers   mir.RegSet // what a call of it changes; set when a private function is compiled
 	Uses       mir.RegSet // its own registers, set when it is compiled
 	FrameBytes uint32     // likewise
+	Needs      Needs      // set by SumNeeds
 
 	chip                  *target.Chip
 	round, visit, lowLink int
 	onStack               bool
+	reachesShared         bool // it or a function that it calls by name uses an LDS variable
 }
 
 // NewPlan plans a module of legal IR.
@@ -125,6 +128,7 @@ func (p *Plan) scan(f *Func, seenBy []*Func) {
 				p.addressTaken[g.Index] = true
 				if isOnChip(g) && seenBy[g.Index] != f {
 					seenBy[g.Index], f.shared = f, append(f.shared, placed{global: g})
+					f.reachesShared = true
 				}
 			}
 		}
@@ -178,15 +182,15 @@ func (p *Plan) limitRegisters(funcs []*Func) {
 // more waves, but never the size of a work-group, which allows at least 64.
 const minCallVGPRs = 48
 
-// Reached returns the functions that can run when f does, f first.
-func (p *Plan) Reached(f *Func) []*Func {
+// reached returns f, and then the functions that can run when it does and may lead to a use of LDS.
+func (p *Plan) reached(f *Func) []*Func {
 	reached := []*Func{f}
 	if !f.HasCalls {
 		return reached
 	}
 	seen := map[*Func]bool{f: true}
 	add := func(g *Func) {
-		if !seen[g] {
+		if g.reachesShared && !seen[g] {
 			seen[g], reached = true, append(reached, g)
 		}
 	}

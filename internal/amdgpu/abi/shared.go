@@ -39,7 +39,7 @@ func (p *Plan) placeShared() {
 			continue
 		}
 		kernels = append(kernels, kernel)
-		for _, f := range p.Reached(kernel)[1:] {
+		for _, f := range p.reached(kernel)[1:] {
 			for _, v := range f.shared {
 				if reachers[v.global.Index] == nil {
 					common = append(common, v)

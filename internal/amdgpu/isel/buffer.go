@@ -28,6 +28,13 @@ func (s *Selector) throughBuffer(v *ir.Value) {
 		return
 	}
 	a := address{format: isa.MUBUF, buffer: b, scalar: s.scalar(s.get(v.Args[ir.BufferWaveOffset])), mods: s.cachePolicy(mode)}
+	if a.mods != 0 {
+		sample := isa.Inst{Op: isa.BufferLoadDword, Dst: isa.V0, Src: [4]isa.Operand{isa.Off, isa.S0, isa.Zero, isa.V0}, Mods: a.mods}
+		if mode.Op >= ir.OpAtomicRMW {
+			sample.Op, sample.Mods = isa.BufferAtomicAdd, a.mods|isa.GLC
+		}
+		s.vet(v, sample)
+	}
 	if a.scalar[0].Kind == mir.Const && a.scalar != zero && s.since(target.GFX12) {
 		a.scalar = s.Op(isa.SMovB32, a.scalar)
 	}

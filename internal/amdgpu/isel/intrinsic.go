@@ -1,7 +1,7 @@
 package isel
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/simtc/simtc/internal/amdgcn"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -14,6 +14,9 @@ import (
 func (s *Selector) oneInstruction(v *ir.Value) {
 	model := amdgcn.Of(v).For(s.Chip)
 	info := model.Op.Info()
+	if model.Imm != 0 {
+		s.vet(v, amdgcn.WithOperands(model))
+	}
 	var sources [3]pair
 	for i, arg := range v.Args {
 		switch sources[i] = s.get(arg); {
@@ -64,7 +67,11 @@ func (s *Selector) inlineAssembly(v *ir.Value) {
 	s.Begin(mir.Fence).Mods = mir.Ordered
 	var words []mir.Operand
 	for _, o := range outputs {
-		words = append(words, s.getWords(cmp.Or(o.Input, s.fn.Undef(o.Type)))...)
+		if o.Input == nil || o.Input.IsUndef() {
+			words = append(words, slices.Repeat([]mir.Operand{{Kind: mir.Undef}}, s.dwords(o.Type))...)
+		} else {
+			words = append(words, s.getWords(o.Input)...)
+		}
 	}
 	s.begin(v)
 	s.addWords(words)

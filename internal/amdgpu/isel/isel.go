@@ -184,4 +184,11 @@ func (s *Selector) need(v *ir.Value, op isa.Op) isa.Op {
 	return op
 }
 
+// vet refuses v unless an instruction is one that the chip can encode, for when the program chooses its fields.
+func (s *Selector) vet(v *ir.Value, in isa.Inst) {
+	if err := isa.Verify(s.Chip, &in); err != nil {
+		s.fn.Refuse(v, "%s has no instruction for %s with these constants: %v", s.Chip.Name, v.Op, err)
+	}
+}
+
 func (s *Selector) since(g target.Generation) bool { return s.Chip.Generation >= g }

@@ -50,6 +50,7 @@ func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
 		control := isa.DPPControl{
 			Pattern: isa.DPPPattern(v.Args[2].Aux), RowMask: uint8(v.Args[3].Aux & 15), BankMask: uint8(v.Args[4].Aux & 15), ZeroInvalid: v.Args[5].Is(1),
 		}
+		s.vet(v, isa.Inst{Op: isa.VMovB32, Dst: isa.V0, Src: [4]isa.Operand{isa.V0}, Mods: isa.DPP, Imm: control.Imm()})
 		in = s.Emit(isa.VMovB32, s.get(v.Args[1]), mir.One(x[0].With(mir.Tied)))
 		in.Imm, in.Mods = control.Imm(), isa.DPP
 	case ir.OpMoveDPP8:
@@ -79,6 +80,7 @@ func (s *Selector) acrossLanes(v *ir.Value) (pair, bool) {
 func (s *Selector) counter(v *ir.Value) *mir.Inst {
 	op := [2]isa.Op{isa.DsAppend, isa.DsConsume}[v.Op-ir.OpDSAppend]
 	a := s.sharedAddress(v.Args[0])
+	s.vet(v, isa.Inst{Op: op, Dst: isa.V0, Mods: a.mods})
 	if !isa.OffsetFits(s.Chip, op, a.offset) {
 		a.vector, a.offset = s.get(v.Args[0]), 0
 	}

@@ -85,6 +85,9 @@ func (l *Linearizer) merge(in []edge) state {
 
 func (l *Linearizer) mergeTables(in []edge, of func(*edge) table, missing pair) table {
 	all := of(&in[0])
+	if !slices.ContainsFunc(in[1:], func(e edge) bool { return !slices.Equal(of(&e), all) }) {
+		return all
+	}
 	for i := range in[1:] {
 		for _, e := range of(&in[1+i]) {
 			if _, ok := all.find(e.key); !ok {

@@ -11,16 +11,11 @@ type Calculator struct {
 	inst inst
 }
 
-// NewCalculator prepares an instruction of a chip, whose operands it chooses, with denormal floats flushed or not.
+// NewCalculator prepares an instruction on the first eight registers, with denormal floats flushed or not.
 func NewCalculator(chip *target.Chip, in isa.Inst, flush bool) (*Calculator, error) {
 	const keepDenormals, keepOthers = 0xf << denormalField, 0xc << denormalField
 	m := new(machine)
 	m.setChip(chip)
-	first := isa.V0
-	if in.Op.Info().Format.IsSALU() {
-		first = isa.S0
-	}
-	in.Dst, in.Src = first, [4]isa.Operand{first + 2, first + 4, first + 6}
 	c := &Calculator{wave: wave{machine: m, v: make([]lanes, 8), mode: ieeeMode | dx10ClampMode | keepDenormals}, inst: inst{Inst: in}}
 	if c.wave.s[isa.Exec] = 1; flush {
 		c.wave.mode ^= keepDenormals ^ keepOthers

@@ -27,7 +27,7 @@ func (fr *frame) calculate(v *ir.Value, lanes exec.Mask) {
 	p := &fr.places[v.ID]
 	if p.calculator == nil {
 		in, chip := instructionOf(v)
-		calculator, err := amd.NewCalculator(chip, in, fr.FlushesDenormals(ir.F32))
+		calculator, err := amd.NewCalculator(chip, amdgcn.WithOperands(in), fr.FlushesDenormals(ir.F32))
 		exec.Check(exec.WholeWave, err)
 		p.calculator = calculator
 	}

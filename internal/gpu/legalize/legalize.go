@@ -52,6 +52,7 @@ func (l *Legalizer) visit(v *ir.Value) {
 		return
 	}
 	l.current, l.b.Pos = v, v.Pos
+	l.checkWidth(v)
 	var result *ir.Value
 	if v.Op == ir.OpPhi {
 		result = l.phi(v)
@@ -59,6 +60,8 @@ func (l *Legalizer) visit(v *ir.Value) {
 		for i, arg := range v.Args {
 			if arg.Op >= ir.OpForward && (arg.Op == ir.OpForward || arg.Block == nil) {
 				v.Args[i] = l.operand(arg)
+			} else if arg.Block == nil {
+				l.checkWidth(arg)
 			}
 		}
 		result = l.lower(v)

@@ -12,6 +12,15 @@ const anyExtend = ir.OpInvalid
 // carrier returns the type in whose low bits an integer is computed: the next power of two, from 32 up.
 func carrier(t ir.Type) ir.Type { return ir.Int(max(32, 1<<bits.Len(uint(t.Bits()-1)))) }
 
+// widestInteger leaves room for a product of twice the width.
+const widestInteger = 1 << 14
+
+func (l *Legalizer) checkWidth(v *ir.Value) {
+	if v.Type.Bits() > widestInteger {
+		l.refuse("integers of more than %d bits are not supported", widestInteger)
+	}
+}
+
 // extension returns NUW if the carrier of x is known to be its zero extension, and NSW if its sign extension.
 func extension(x *ir.Value) ir.Flags {
 	switch {

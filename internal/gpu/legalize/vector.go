@@ -95,6 +95,11 @@ func (l *Legalizer) pick(index *ir.Value, n int, value func(int) *ir.Value) *ir.
 func (l *Legalizer) insertElement(x, e, index *ir.Value) *ir.Value {
 	t := x.Type
 	index = l.resize(ir.OpZExt, index, ir.I32)
+	if x.Op == ir.OpBuild && index.Op == ir.OpConst && index.Aux < uint64(t.Lanes()) {
+		elements := l.list(x.Args...)
+		elements[index.Aux] = e
+		return l.adoptList(ir.OpBuild, t, elements)
+	}
 	if index.Op != ir.OpConst && (t.Bits() == 8 || t.Bits() == 16) && t.Lanes() > 2 {
 		return l.insertInWords(x, e, index)
 	}

@@ -161,6 +161,8 @@ func (p *parser) failForeign() {
 	rest := p.src[p.pos:]
 	for _, kind := range [...]struct{ starts, what string }{
 		{"\x7fELF", "an ELF file"},
+		{"\x03\x02\x23\x07", "SPIR-V"},
+		{"\x1f\x8b \x28\xb5\x2f\xfd PK\x03\x04 !<arch>", "an archive or a compressed file"},
 		{"BC\xc0\xde", "bitcode"},
 		{"\xff\xfe \xfe\xff", "UTF-16"},
 		{".version .amdgcn .text .section", "assembly"},

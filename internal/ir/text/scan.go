@@ -47,7 +47,7 @@ func (p *parser) advance(i int) {
 }
 
 func (p *parser) lineEnd() int {
-	if n := strings.IndexByte(p.src[p.pos:], '\n'); n >= 0 {
+	if n := strings.IndexAny(p.src[p.pos:], "\r\n"); n >= 0 {
 		return p.pos + n
 	}
 	return len(p.src)

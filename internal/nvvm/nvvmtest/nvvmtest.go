@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/simtc/simtc/internal/arith"
@@ -132,6 +133,8 @@ func (c Case) write(s *strings.Builder) {
 	for i, t := range c.params {
 		arg := c.fixed(i)
 		switch params = append(params, c.types.String(t)); {
+		case t == ir.I1 && c.mentions("idp2a", "flo."): // it must be a constant
+			arg = strconv.FormatBool(strings.Contains(c.Kernel, "_s"))
 		case t == ir.I1:
 			line("%%byte%d = load i8, ptr addrspace(1) %%row%[1]d\n%%arg%[1]d = trunc i8 %%byte%[1]d to i1", i)
 		case arg == "":

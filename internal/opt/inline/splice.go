@@ -56,12 +56,14 @@ func (in *inliner) inlineCall(call *ir.Value) bool {
 	}
 	in.Pos, in.changed = call.Pos, true
 	in.copyByValue(call, callee)
+	// What follows the call must not join a block that is yet to be rewritten, or it would move once for each call in a chain.
+	apart := n.stage == unseen && len(n.callees) > 0
 	if isLast {
 		in.takeOver(callee)
 	} else {
 		in.copyBody(callee)
 	}
-	in.joinReturns(call)
+	in.joinReturns(call, apart)
 	return true
 }
 
@@ -146,10 +148,10 @@ func (in *inliner) takeOver(callee *ir.Func) {
 	callee.Blocks, callee.Kind = nil, ir.Deleted
 }
 
-// joinReturns goes on after the call. The Ret of each departure is the result by now.
-func (in *inliner) joinReturns(call *ir.Value) {
+// joinReturns goes on after the call, in a new block if that must be apart. The Ret of each departure is the result by now.
+func (in *inliner) joinReturns(call *ir.Value, apart bool) {
 	var result *ir.Value
-	if len(in.Departures) == 1 {
+	if len(in.Departures) == 1 && !apart {
 		in.Continue(in.Departures[0])
 		result = in.Departures[0].Ret
 	} else {
