@@ -56,6 +56,9 @@ var wordOperations = []string{
 	"$r.a = icmp {sgt|eq} i32 $0, $1; $r.b = icmp {ult|ne} i32 $1, $2; $r.c = select i1 $r.a, i1 {$r.b|true|false}, i1 {$r.b|true|false}; $r = {zext|sext} i1 $r.c to i32",
 	"$r.a = and i32 $0, 1023; $r.c = icmp ult i32 $r.a, 1024; call void @llvm.assume(i1 $r.c); $r.b = freeze i32 $1; $r = {sdiv|srem|udiv|urem} i32 {$r.a|$r.b}, {3|4|7|64|96}",
 	"$r.a = add nsw i32 $0, $1; $r.b = and i32 $0, $1; $r.c = xor i32 $0, $1; $r.d = icmp slt i32 $r.c, 0; $r = select i1 $r.d, i32 $r.a, i32 $r.b",
+	"$r.a = and i32 $0, 65535; $r.b = mul nuw nsw i32 $r.a, 84; $r = {udiv|sdiv} exact i32 $r.b, {3|12|28|4}",
+	"$r.a = and i32 $1, 7; $r.b = and i32 $2, 15; $r.c = {shl|lshr|ashr} i32 $0, $r.a; $r = {shl|lshr|ashr} i32 $r.c, {$r.a|$r.b}",
+	"$r.a = sub i32 0, $0; $r.b = {sub|mul|add} i32 {$1|7}, $r.a; $r = {sub|mul} i32 {0|-1}, $r.b",
 	"$r = call i32 @llvm.bswap.i32(i32 $0)", "$r = call i32 @llvm.{scmp|ucmp}.i32.i32(i32 $0, i32 $1)",
 }
 

@@ -67,9 +67,14 @@ func (g *generator) define(c *callee) {
 	if g.chance(20) && !slices.Contains(c.params, typ{kind: pointer, bits: shared}) {
 		g.recurse(c, name)
 	}
+	g.ret = func() { g.returnFrom(c) }
 	g.fill()
+	g.ret()
+}
+
+func (g *generator) returnFrom(c *callee) {
 	g.onlyUniform = false
-	text, operands, last := "", []*variable{g.hash}, "$0"
+	text, operands, last, prefix := "", []*variable{g.hash}, "$0", fmt.Sprintf("%%result%d.", len(g.function.blocks))
 	for i, t := range slices.Concat([]typ{i32}, c.results) {
 		if i > 0 {
 			operands = append(operands, g.operand(t))
@@ -77,8 +82,8 @@ func (g *generator) define(c *callee) {
 			last = "$0"
 			break
 		}
-		text += fmt.Sprintf("%%result%d = insertvalue %s %s, %v ${%[1]d}, %[1]d; ", i, c.resultType(), last, t)
-		last = "%result" + itoa(i)
+		text += prefix + fmt.Sprintf("%d = insertvalue %s %s, %v ${%[1]d}, %[1]d; ", i, c.resultType(), last, t)
+		last = prefix + itoa(i)
 	}
 	g.at.end = statement{text: text + "ret " + c.resultType() + " " + last, operands: operands}
 }

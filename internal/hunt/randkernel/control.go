@@ -176,6 +176,7 @@ func (g *generator) loop(body func()) {
 		} else {
 			g.branch(g.test(l), l.header, after)
 		}
+		g.at.end.text += g.vary("{|||, !llvm.loop !0|, !llvm.loop !2}")
 		g.start(after)
 	})
 }
@@ -188,7 +189,7 @@ func (g *generator) test(l loop) *variable {
 	return g.compute(i1, fmt.Sprintf("$r = icmp %s %v $0, $1", pick(g, []string{"ult", "slt"}), l.counter.typ), l.counter, l.limit)
 }
 
-// leave jumps out of some constructs or the kernel, or back to the start of a loop, on a condition. It may also
+// leave jumps out of some constructs or the function, or back to the start of a loop, on a condition. It may also
 // have a way that is never taken.
 func (g *generator) leave() {
 	g.onlyUniform = g.onlyUniform || g.converged
@@ -199,11 +200,11 @@ func (g *generator) leave() {
 		g.branch(g.compute(i1, "$r.a = mul i32 $0, $0; $r.b = and i32 $r.a, 3; $r = icmp eq i32 $r.b, 2", g.value(i32)), never, next)
 		g.start(never)
 		never.end.text = g.vary("{|call void @llvm.trap(); }unreachable")
-	case g.mayReturn && g.chance(10):
+	case g.ret != nil && g.chance(15):
 		early := &block{}
 		g.branch(g.condition(), early, next)
 		g.start(early)
-		g.endKernel()
+		g.ret()
 	case len(g.loops) > 0 && g.chance(20):
 		l := pick(g, g.loops)
 		g.count(l)

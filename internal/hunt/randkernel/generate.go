@@ -35,7 +35,7 @@ type body struct {
 	surroundings
 	onlyUniform bool // the statement in hand takes uniform operands
 	isKernel    bool
-	mayReturn   bool
+	ret         func() // ends a block with a return, if the function may have several
 	recurses    bool
 	calls       int
 }
@@ -59,14 +59,15 @@ func New(seed uint64, chip *target.Chip) *Program {
 	for range g.IntN(6) {
 		g.types = append(g.types, g.newType())
 	}
-	g.makers = []func(*generator){(*generator).arithmetic, (*generator).observeAny}
+	g.makers = []func(*generator){(*generator).arithmetic, (*generator).arithmetic, (*generator).observeAny}
 	for _, maker := range []func(*generator){
 		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
 		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack, (*generator).lead,
+		(*generator).fastMath, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
 		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
 	} {
-		if g.chance(55) {
+		if g.chance(45) {
 			g.makers = append(g.makers, maker)
 		}
 	}
@@ -113,7 +114,9 @@ func (g *generator) kernel() {
 	g.begin("@k", fmt.Sprintf("define %s void @k(%s)%s", convention, params, attributes), 5+g.IntN(60))
 	g.scope = append(g.scope, scope...)
 	g.isKernel, g.convergent, g.converged = true, true, g.chance(40)
-	g.mayReturn = !g.converged
+	if !g.converged {
+		g.ret = g.endKernel
+	}
 	g.fill()
 	g.endKernel()
 }

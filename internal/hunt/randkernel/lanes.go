@@ -37,6 +37,8 @@ var amdLaneOperations = []string{
 		"$r.l = sub i32 $L, $r.n; $r = call i32 @llvm.amdgcn.readlane.i32(i32 $0, i32 $r.l)",
 	"$r.b = call $T @llvm.amdgcn.ballot.$S(i1 $2); $r.c = icmp {eq|ne} $T $r.b, 0; $r = select i1 $r.c, i32 $0, i32 $1",
 	"$r.a = call i32 @llvm.amdgcn.mbcnt.lo(i32 $0, i32 $1); $r = call i32 @llvm.amdgcn.mbcnt.hi(i32 $1, i32 $r.a)",
+	"$r.a = call i32 @llvm.amdgcn.set.inactive.i32(i32 $0, i32 {0|-1|77}); $r.b = call i32 @llvm.amdgcn.ds.swizzle(i32 $r.a, i32 {1055|16415}); " +
+		"$r.c = {add|xor} i32 $r.a, $r.b; $r = call i32 @llvm.amdgcn.strict.wwm.i32(i32 $r.c)",
 	"$r = call i32 @llvm.amdgcn.ds.swizzle(i32 $0, i32 {32795|32945|1055|16415|30})",
 	"$r.a = and i32 $1, 124; $r = call i32 @llvm.amdgcn.ds.bpermute(i32 $r.a, i32 $0)",
 	"$r = call i32 @llvm.amdgcn.update.dpp.i32(i32 $1, i32 $0, i32 {27|177|257|273|276|289|320|321}, i32 {15|15|10}, i32 {15|15|5}, i1 {true|false})",

@@ -22,8 +22,18 @@ func (p *Program) Text() []byte {
 			text = "\n" + line + text
 		}
 	}
+	if strings.Contains(text, "!llvm.loop") {
+		text += loopHints
+	}
 	return fmt.Appendf(nil, "target triple = %q\n%s", p.vendor.Triple(), text)
 }
+
+const loopHints = `
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.count", i32 3}
+!2 = distinct !{!2, !3}
+!3 = !{!"llvm.loop.unroll.enable"}
+`
 
 // A value is the result of a statement, a constant or a phi.
 type value struct {
