@@ -53,7 +53,7 @@ func (b *builder) unless(condition *ir.Value, body func()) {
 	b.Block = rest
 }
 
-func (b *builder) types() *ir.Types { return &b.Func.Module.Types }
+func (b *builder) types() *ir.Types { return &b.Module.Types }
 
 func (b *builder) pointer() ir.Type { return b.types().Pointer(ir.Flat) }
 
@@ -79,22 +79,22 @@ func (b *builder) newLocal(t ir.Type, align uint64) *ir.Value {
 func (b *builder) newShared(name string, size, align uint64) *ir.Value {
 	t := b.types().Array(ir.I8, size)
 	g := b.add(&ir.Global{
-		Name: name, Type: b.types().Pointer(ir.Shared), ValueType: t, Linkage: ir.Internal, Align: align, Init: b.Func.Module.Constants.Undef(t),
+		Name: name, Type: b.types().Pointer(ir.Shared), ValueType: t, Linkage: ir.Internal, Align: align, Init: b.Module.Constants.Undef(t),
 	})
 	return b.NewValue(ir.OpAddrSpaceCast, b.pointer(), 0, b.Address(g))
 }
 
 // add gives the module a global, under another name if that one is taken.
 func (b *builder) add(g *ir.Global) *ir.Global {
-	for base, n := g.Name, len(b.Func.Module.Globals); b.named[g.Name] != nil; n++ {
+	for base, n := g.Name, len(b.Module.Globals); b.named[g.Name] != nil; n++ {
 		g.Name = base + "." + strconv.Itoa(n)
 	}
 	b.named[g.Name] = g
-	return b.Func.Module.Add(g)
+	return b.Module.Add(g)
 }
 
 func (b *builder) newFunc(name string, t ir.Type) *ir.Func {
-	return b.Func.Module.Define(b.add(&ir.Global{Name: name, Type: b.pointer(), Pos: b.Pos}), t)
+	return b.Module.Define(b.add(&ir.Global{Name: name, Type: b.pointer(), Pos: b.Pos}), t)
 }
 
 func (b *builder) typeOfCall(result ir.Type, args []*ir.Value) ir.Type {

@@ -140,7 +140,7 @@ func (b *builder) alignUp(address *ir.Value, align uint64) *ir.Value {
 }
 
 func (b *builder) threadID() *ir.Value {
-	if b.Func.Module.Vendor == target.NVIDIA {
+	if b.Module.Vendor == target.NVIDIA {
 		op, aux := nvvm.Lookup(nvvm.Prefix + "read.ptx.sreg.tid.x").Op()
 		return b.Emit(op, ir.I32, aux)
 	}

@@ -140,7 +140,8 @@ func (s *Selector) smallAddress(ptr *ir.Value) (variable pair, offset int64, inF
 		}
 	}
 	// For a reduction over part of an array, clang steps out of an alloca, and then back into it with inbounds.
-	mayStray := base.Op == ir.OpGEP && base.Flags&(ir.NUW|ir.InBounds) == 0
+	// On gfx6 only the known bits vouch for an address of LDS.
+	mayStray := base.Op == ir.OpGEP && base.Flags&(ir.NUW|ir.InBounds) == 0 || ptr.Type.Space() != ir.Private
 	if mayWrap || s.fitsUnsigned(base, 31) || ptr.Op == ir.OpGEP && ptr.Args[0] == base && ptr.Flags&(ir.NUW|ir.InBounds) != 0 && !mayStray {
 		return s.get(base), offset, false
 	}
