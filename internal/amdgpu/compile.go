@@ -94,6 +94,7 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 	if vgprs < fewestVGPRs {
 		panic(plan.IR.Errorf(0, "too many scalar values are live at once to be kept in %d vector registers", plan.VGPRLimit))
 	}
+	c.selector.VGPRs = vgprs
 	c.selector.Run(facts, m.plan, f)
 	c.inspect("select")
 	c.combiner.Run(f, facts, m.Optimize)

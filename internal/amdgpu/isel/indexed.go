@@ -16,7 +16,7 @@ func (s *Selector) indexed(v *ir.Value) {
 	words := s.getWords(v.Args[0])
 	s.begin(v)
 	// A matrix product's result is not safe to touch for a while, and package wait must know who does.
-	if index.IsVector() || s.multipliesMatrices {
+	if index.IsVector() || s.multipliesMatrices || !s.hasRoomToIndex(v, len(words)) {
 		s.chooseByIndex(words, index, element)
 		return
 	}
@@ -34,6 +34,12 @@ func (s *Selector) indexed(v *ir.Value) {
 	s.tie(len(words))
 	s.Arg(in, index)
 	s.Arg(in, element)
+}
+
+// hasRoomToIndex reports whether a vector fits in the registers with the other operands, and with a copy if it changes.
+func (s *Selector) hasRoomToIndex(v *ir.Value, words int) bool {
+	const others = 4
+	return words*(1+bit(v.Op == ir.OpInsertElement))+others <= s.VGPRs
 }
 
 // chooseByIndex adds to the value that has been begun the element at an index, or the vector with that replaced.

@@ -27,6 +27,7 @@ type pair = mir.Pair
 type Selector struct {
 	*mir.Func
 	References []asm.Reference // what the function's isa.LoadAddress instructions point to
+	VGPRs      int             // that the allocator will have
 	VectorPhis bool            // uniform phis go in vector registers too
 
 	facts      *analysis.Set

@@ -52,8 +52,8 @@ var pseudoOps = [endOfOps - Entry]isa.Info{
 	{Name: "branch_lanes", Traits: isa.Branch}, {Name: "branch_any", Traits: isa.Branch},
 	{Name: "spill"}, {Name: "reload"},
 	{Name: "fence"}, {Name: "wave_scan", Traits: isa.WritesSCC},
-	{Name: "indexed_read"}, {Name: "indexed_write"},
 	{Name: "enter_whole_wave", Traits: isa.WritesSCC | isa.WritesExec}, {Name: "leave_whole_wave", Traits: isa.WritesSCC | isa.WritesExec},
+	{Name: "indexed_read"}, {Name: "indexed_write"},
 }
 
 // An AssignMode says which lanes' bits of a mask an Assign changes.

@@ -17,7 +17,9 @@ type generator struct {
 	// Each kernel draws on a part of all that there is, so that its few features meet often.
 	types        []typ
 	makers       []func(*generator)
-	branching    int  // the percentage of statements that are control flow
+	branching    int // the percentage of statements that are control flow
+	array        typ // the element of each function's array
+	arrayLength  int
 	fixedOffsets bool // into the slices, so that an alloca can go in registers
 	uniform      int  // the percentage of statements that keep to uniform operands
 
@@ -64,13 +66,14 @@ func New(seed uint64, chip *target.Chip) *Program {
 		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
 		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack, (*generator).lead,
-		(*generator).fastMath, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
+		(*generator).fastMath, (*generator).indexArray, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
 		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
 	} {
 		if g.chance(45) {
 			g.makers = append(g.makers, maker)
 		}
 	}
+	g.array, g.arrayLength = pick(g, []typ{i32, i32, i64, {bits: 8}, {bits: 16}}), pick(g, []int{2, 3, 5, 8, 16, 32})
 	g.program.inMemory, g.fixedOffsets = g.chance(15), g.chance(30)
 	g.branching, g.uniform = pick(g, []int{0, 10, 25, 40}), pick(g, []int{10, 30, 60})
 	for range pick(g, []int{0, 0, 0, 1, 2, 3}) {

@@ -32,6 +32,8 @@ func (g *generator) prologue() []string {
 		fmt.Sprintf("%%own.global = getelementptr inbounds [%d x i8], ptr addrspace(1) %%out, i32 %%thread", outputBytes),
 		fmt.Sprintf("%%own.shared = getelementptr inbounds [%d x i8], ptr addrspace(3) @slices, i32 %%tid; "+
 			"call void @llvm.memset.p3.i32(ptr addrspace(3) align 16 %%own.shared, i8 7, i32 %[1]d, i1 false)", sliceBytes),
+		fmt.Sprintf("%%array = alloca [%d x %v], align 8%s; call void @llvm.memset.%s.i32(%v align 8 %%array, i8 3, i32 %d, i1 false)",
+			g.arrayLength, g.array, space, stack.suffix(), stack, g.arrayLength*g.array.bits/8),
 		"%brief0 = alloca [4 x i32], align 4" + space, "%brief1 = alloca [8 x i32], align 16" + space,
 		fmt.Sprintf("%%padding = alloca [%d x i8], align 4%s", paddingBytes, space),
 		fmt.Sprintf("%%own.private = alloca [%d x i8], align 16%s; call void @llvm.memset.%s.i32(%v align 16 %%own.private, i8 1, i32 %[1]d, i1 false)",

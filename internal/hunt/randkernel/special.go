@@ -75,6 +75,19 @@ func (g *generator) briefArrays() {
 	g.keep(g.compute(i32, "$r.i = and i32 $2, 3; "+text+"$r = sub i32 $r.v0, $r.v1", g.operand(i32), g.value(i32), g.operand(i32)))
 }
 
+// indexArray reads or writes an element of an array that is used in no other way, and so can go in registers.
+func (g *generator) indexArray() {
+	text := fmt.Sprintf("$r.i = urem i32 $0, %d; $r.p = getelementptr inbounds $T, %v %%array, i32 $r.i; ", g.arrayLength, g.stack())
+	index := g.operand(i32)
+	if g.onlyUniform = false; g.chance(50) {
+		g.effect(spell(fmt.Sprintf("%sstore $T $1, %v $r.p", text, g.stack()), g.array), index, g.operand(g.array))
+		return
+	}
+	v := g.compute(g.array, fmt.Sprintf("%s$r = load $T, %v $r.p", text, g.stack()), index)
+	v.uniform = false
+	g.keep(v)
+}
+
 // throughBuffer reads the input by way of a buffer resource, with intrinsics or a fat pointer.
 func (g *generator) throughBuffer() {
 	if !g.isAMD() {

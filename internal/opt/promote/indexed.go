@@ -22,19 +22,24 @@ func (p *Promoter) isAt(offset *ir.Value, candidate int64) *ir.Value {
 func (p *Promoter) readIndexed(at *place, t ir.Type) *ir.Value {
 	cells, cell := p.candidates(*at, t)
 	offset, shift := p.position(at, t, cell)
-	var x *ir.Value
-	if vector, index := p.asVector(at, cells, cell, offset); vector != nil {
-		x = p.Emit(ir.OpExtractElement, cell, 0, vector, index)
-	} else if cells.step&(cells.step-1) == 0 {
-		x = p.readByBits(cells, cell, p.OpConst(ir.OpSub, offset, uint64(cells.low)))
-	} else {
-		x = p.read(at.object, cells.low, cell)
-		for c := cells.low + cells.step; c <= cells.high; c += cells.step {
-			x = p.Select(p.isAt(offset, c), p.read(at.object, c, cell), x)
-		}
-	}
+	x := p.readCell(at, cells, cell, offset)
 	if shift != nil {
 		x = p.Cast(ir.OpTrunc, p.Op(ir.OpLShr, x, shift), t)
+	}
+	return x
+}
+
+// readCell returns the candidate at an offset. The last word may reach beyond an object of bytes or shorts.
+func (p *Promoter) readCell(at *place, cells place, cell ir.Type, offset *ir.Value) *ir.Value {
+	if vector, index := p.asVector(at, cells, cell, offset); vector != nil {
+		return p.Emit(ir.OpExtractElement, cell, 0, vector, index)
+	}
+	if cells.step&(cells.step-1) == 0 {
+		return p.readByBits(cells, cell, p.OpConst(ir.OpSub, offset, uint64(cells.low)))
+	}
+	x := p.read(at.object, cells.low, cell)
+	for c := cells.low + cells.step; c <= cells.high; c += cells.step {
+		x = p.Select(p.isAt(offset, c), p.read(at.object, c, cell), x)
 	}
 	return x
 }
@@ -63,7 +68,7 @@ func (p *Promoter) writeIndexed(at *place, x *ir.Value) {
 	cells, cell := p.candidates(*at, x.Type)
 	offset, shift := p.position(at, x.Type, cell)
 	if shift != nil {
-		word := p.readIndexed(&place{object: at.object, low: cells.low, high: cells.high, step: 4, isUniform: at.isUniform, offset: offset}, cell)
+		word := p.readCell(at, cells, cell, offset)
 		hole := p.OpConst(ir.OpXor, p.Op(ir.OpShl, p.Const(cell, x.Type.Mask()), shift), cell.Mask())
 		x = p.Op(ir.OpOr, p.Op(ir.OpAnd, word, hole), p.Op(ir.OpShl, p.Cast(ir.OpZExt, x, cell), shift))
 	}
