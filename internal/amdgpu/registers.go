@@ -52,9 +52,10 @@ func allocatableSGPRs(chip *target.Chip) int {
 }
 
 // budget returns how many vector registers the scheduler may fill in a function that needs some number anyway:
-// those that cost no wave, up to half as many again, less a few for the allocator to fit tuples in.
+// those that cost no wave, up to half as many again or a share of the file, less a few for the allocator to fit tuples in.
 func budget(unit target.Unit, plan *abi.Func, needed, limit int) int {
-	const slack, fewest = 2, 24
+	const slack = 2
 	free := unit.VGPRsFor(min(plan.MaxWaves, unit.WavesWith(needed+slack)))
+	fewest := min(max(free/2, 24), 40)
 	return min(free, limit, max(fewest, needed+needed/2)) - slack
 }

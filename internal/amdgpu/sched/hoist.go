@@ -3,6 +3,7 @@ package sched
 import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // How far a load moves at most, in instructions: about as many as one wave runs while it is on its way.
@@ -64,6 +65,9 @@ func (s *Scheduler) highestPlace(at int) int {
 		reach = sharedReach
 	case isa.SMEM:
 		reach = scalarReach
+	}
+	if load.Format().IsVMEM() && s.Chip.Generation >= target.GFX10 {
+		reach *= 2 // a wave issues in every cycle, and not in every fourth
 	}
 	s.stamp++
 	s.want(&load.Inst)

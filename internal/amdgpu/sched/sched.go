@@ -1,9 +1,10 @@
 // Package sched reorders the instructions of each block, before registers are allocated.
 //
-// A SIMD hides the latency of arithmetic by itself, so only two things matter: that loads start long before
+// Two things matter most: that loads start long before
 // their results are needed, and that few enough registers are live for many waves to fit. The scheduler sets a
 // budget of registers from the occupancy that the function can have anyway, and spends it on moving loads up.
-// It builds no graph of dependences, and each load looks at a bounded window.
+// On chips where arithmetic waits for arithmetic, it then interleaves independent instructions (interleave.go).
+// It builds no graph of dependences, and each instruction looks at a bounded window.
 package sched
 
 import (
@@ -20,10 +21,13 @@ type Scheduler struct {
 	live   *mir.Liveness
 	budget int32
 
-	slots []slot // of the current block
-	group []slot
-	regs  []register
-	stamp int32
+	slots    []slot // of the current block
+	group    []slot
+	regs     []register
+	stamp    int32
+	measured int32
+
+	interleaver
 }
 
 // A slot is an instruction in its place.
@@ -32,34 +36,53 @@ type slot struct {
 	pressure int32 // the vector registers that are live after it
 	growth   int32 // how many more that is than before it
 	waits    bool  // it is the first to use the result of a load
+	arrived  bool  // it is a load that has been waited for
 	moves    bool
 }
 
 type register struct {
 	wanted int32 // the stamp of the latest load that depends on it
-	loaded int32 // the stamp of the block, if it is the result of a load that nothing has waited for
+	load   int32 // if it is the result of a load: the number of that, among the instructions that have been measured
+
+	ready, lastRead int32 // cycles
 }
 
 // Run schedules a function. Given the registers that it needs at least, budget returns how many it may have.
 func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int) int) {
-	s.Func, s.facts, s.stamp = f, facts, 0
+	s.Func, s.facts, s.stamp, s.measured = f, facts, 0, 0
 	s.live = f.Liveness(mir.VGPR)
 	s.regs = slab.Zeroed(s.regs, int(f.NumRegs))
 	s.budget = int32(budget(int(s.live.MaxPressure)))
+	peak := s.live.MaxPressure + spareForArithmetic
 	for i := range f.Blocks {
-		b := &f.Blocks[i]
-		if len(b.Insts) < 3 || !s.measure(int32(i)) {
-			continue
-		}
-		for j := range s.slots {
-			if isLoad(&s.slots[j].Inst) {
-				s.hoist(j)
-			}
-		}
-		for j := range s.slots {
-			b.Insts[j] = s.slots[j].Inst
+		peak = max(peak, s.hoistLoads(int32(i)))
+	}
+	s.latencies, s.base = latenciesOf(f.Chip), 0
+	for i := 0; s.latencies != nil && i < len(f.Blocks); i++ {
+		if len(f.Blocks[i].Insts) > 2 {
+			s.interleave(int32(i), min(s.budget, max(peak, alwaysFree)))
 		}
 	}
+}
+
+// Interleaving has the registers that loads have taken elsewhere, or a few more than are needed, or as many as cost nothing on any chip.
+const spareForArithmetic, alwaysFree = 6, 22
+
+// hoistLoads moves up the loads of a block, if it has any, and returns the most registers that are then live.
+func (s *Scheduler) hoistLoads(block int32) (peak int32) {
+	b := &s.Blocks[block]
+	if len(b.Insts) < 3 || !s.measure(block) {
+		return 0
+	}
+	for j := range s.slots {
+		if isLoad(&s.slots[j].Inst) {
+			s.hoist(j)
+		}
+	}
+	for j := range s.slots {
+		b.Insts[j], peak = s.slots[j].Inst, max(peak, s.slots[j].pressure)
+	}
+	return peak
 }
 
 func isLoad(in *mir.Inst) bool { return in.Is(isa.Load) && in.Mods&mir.Ordered == 0 }
@@ -74,20 +97,23 @@ func (s *Scheduler) measure(block int32) (hasLoad bool) {
 		return false
 	}
 	s.slots = slab.Grown(s.slots[:0], len(b.Insts))
-	s.stamp++
+	before := s.measured
+	s.measured += int32(len(b.Insts))
 	pressure := int32(len(s.live.In(block)) + len(b.Phis))
 	for _, in := range b.Insts {
 		next := slot{Inst: in}
 		for _, arg := range s.Args(&in) {
 			if arg.IsVirtual() {
-				r := &s.regs[arg.Value]
-				next.waits, r.loaded = next.waits || r.loaded == s.stamp, 0
+				if r := &s.regs[arg.Value]; r.load > before {
+					load := &s.slots[r.load-before-1]
+					next.waits, load.arrived = next.waits || !load.arrived, true
+				}
 			}
 		}
 		loads := in.Is(isa.Load | isa.Atomic)
 		for _, def := range s.Defs(&in) {
 			if def.IsVirtual() && loads {
-				s.regs[def.Value].loaded = s.stamp
+				s.regs[def.Value].load = before + int32(len(s.slots)) + 1
 			}
 		}
 		next.growth = s.growth(&in)

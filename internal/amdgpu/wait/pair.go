@@ -104,6 +104,9 @@ func canPass(chip *target.Chip, in *isa.Inst, others []isa.Inst) bool {
 		if info.Traits&(isa.Call|isa.Indexed) != 0 || info.Format == isa.SOPP || info.Format == isa.SOPK && info.Dst.Type == isa.NoType {
 			return false // it may change a mode
 		}
+		if info.Traits&isa.Load != 0 {
+			return false // which would start late if the pair had to wait
+		}
 		for _, r := range other.Writes(chip, &buf) {
 			if r.Overlaps(result) || overlapsAny(r, sources) {
 				return false
