@@ -140,7 +140,9 @@ func (a *Allocator) placePhis(model int32, preds []int32) {
 		}
 	}
 	for _, phi := range phis {
-		a.values[phi.Def.Value].inMemory = a.values[phi.Def.Value].reg == nowhere
+		known := &a.values[phi.Def.Value]
+		known.inMemory = known.reg == nowhere
+		a.webOf(phi.Def.Value).inMemory = known.inMemory
 	}
 }
 
@@ -212,10 +214,14 @@ func (a *Allocator) edgeMoves(block int32) []move {
 	}
 	for k, phi := range a.f.Blocks[succ].Phis {
 		source := a.f.PhiArg(phi, b).Plain()
+		target := a.slotOrPlace(phi.Def.Value, to[len(liveIn)+k])
 		if source.Kind == a.bank {
+			if isSlot(target) && a.values[source.Value].spilled && a.slotOrPlace(source.Value, nowhere) == target {
+				continue
+			}
 			source = a.slotOrPlace(source.Value, from[len(liveIn)+k])
 		}
-		if target := a.slotOrPlace(phi.Def.Value, to[len(liveIn)+k]); source.Kind != mir.Undef && source != target && !phi.Def.Has(mir.Dies) {
+		if source.Kind != mir.Undef && source != target && !phi.Def.Has(mir.Dies) {
 			moves = append(moves, move{target, source})
 		}
 	}

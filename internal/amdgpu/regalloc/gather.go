@@ -183,6 +183,8 @@ func (a *Allocator) costAt(start isa.Operand, n int, tuple []mir.Operand) (cost 
 			cost++
 		case a.locked.Has(r):
 			return impossible, true
+		case a.arrival[r] > a.now:
+			cost, displaces = cost+inFlight, true
 		default:
 			cost, displaces = cost+2, true
 		}

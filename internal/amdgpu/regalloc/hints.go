@@ -12,6 +12,7 @@ import (
 type hints struct {
 	webs      []web
 	awaited   [isa.NumOperands]int32 // the position until which each register is hoped to stay free
+	arrival   [isa.NumOperands]int32 // the position until which a load into each is probably on its way
 	clobbered mir.RegSet             // by any call
 }
 
@@ -20,6 +21,8 @@ type web struct {
 	tuple  uint32      // plus one: the first operand that needs a member next to others
 	until  int32       // the position of that operand or of the last definition, whichever is later
 	reg    isa.Operand // plus one
+
+	inMemory bool // its latest phi has no register
 }
 
 func (a *Allocator) webOf(v uint32) *web { return &a.webs[a.rootOf(v)] }
@@ -39,6 +42,7 @@ func (a *Allocator) gatherHints() {
 	f := a.f
 	a.webs, a.clobbered = slab.Zeroed(a.webs, int(f.NumRegs)), mir.RegSet{}
 	clear(a.awaited[:])
+	clear(a.arrival[:])
 	for i := range f.Calls {
 		a.clobbered = a.clobbered.Union(f.Calls[i].Clobbers)
 	}

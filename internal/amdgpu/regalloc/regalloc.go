@@ -50,6 +50,7 @@ type Allocator struct {
 	mover  mover
 	result Result
 
+	sharings   []sharing // by web
 	inserts    []insertion
 	anyDropped bool
 }

@@ -1,8 +1,6 @@
 package regalloc
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -40,7 +38,7 @@ func (a *Allocator) prefetch(next []mir.Inst) {
 			room := a.free.Minus(a.locked)
 			r := a.roomFor(&room, 1)
 			if r == nowhere {
-				r = a.dropFurthest(2 * reach)
+				r = a.dropFurthest(2 * int32(i+most))
 			}
 			if r == nowhere {
 				return
@@ -168,6 +166,8 @@ func (a *Allocator) distance(v uint32) int32 { return a.weigh(v, a.nextUse(v)) }
 
 func (a *Allocator) weigh(v uint32, nextUse int32) int32 {
 	switch d := nextUse - a.now; {
+	case a.feedsSpilledPhi(v, nextUse):
+		return leavingLoop + d
 	case a.values[v].isConstant:
 		return 4 * d
 	case a.values[v].spilled:
@@ -177,78 +177,23 @@ func (a *Allocator) weigh(v uint32, nextUse int32) int32 {
 	}
 }
 
+// feedsSpilledPhi reports whether a value is next used by a phi that has no register either.
+func (a *Allocator) feedsSpilledPhi(v uint32, nextUse int32) bool {
+	if !a.webOf(v).inMemory {
+		return false
+	}
+	_, atEnd := slices.BinarySearch(a.starts, nextUse+1)
+	return atEnd
+}
+
 func (a *Allocator) cachedDistance(r isa.Operand) int32 {
 	v, cached := a.owner[r], &a.uses.cache[r]
 	if !a.uses.built || cached.value != v || cached.block != a.block || cached.nextUse < a.now {
 		nextUse := a.nextUse(v)
 		cached.value, cached.block, cached.nextUse = v, a.block, nextUse
 	}
+	if a.arrival[r] > a.now { // to store it, the wave would have to wait
+		return a.weigh(v, cached.nextUse) / 4
+	}
 	return a.weigh(v, cached.nextUse)
-}
-
-// An interval is the positions, both included, between which a value needs its slot.
-type interval struct {
-	value      uint32
-	start, end int32
-}
-
-// assignSlots lets values share a slot if their intervals do not overlap.
-func (a *Allocator) assignSlots() {
-	intervals := a.uses.intervals[:0]
-	for v := range a.values {
-		if known := &a.values[v]; known.spilled {
-			known.slot = int32(len(intervals))
-			intervals = append(intervals, interval{value: uint32(v), start: math.MaxInt32})
-		}
-	}
-	if a.uses.intervals, a.result.Spills = intervals, len(intervals); len(intervals) == 0 {
-		return
-	}
-	a.measureIntervals(intervals)
-	slices.SortStableFunc(intervals, func(x, y interval) int { return cmp.Compare(x.start, y.start) })
-	byEnd := slices.Clone(intervals)
-	slices.SortStableFunc(byEnd, func(x, y interval) int { return cmp.Compare(x.end, y.end) })
-	var free []int32
-	for _, it := range intervals {
-		for ; byEnd[0].end < it.start; byEnd = byEnd[1:] {
-			free = append(free, a.values[byEnd[0].value].slot)
-		}
-		if len(free) == 0 {
-			free = append(free, int32(a.result.Slots))
-			a.result.Slots++
-		}
-		a.values[it.value].slot, free = free[len(free)-1], free[:len(free)-1]
-	}
-}
-
-func (a *Allocator) measureIntervals(intervals []interval) {
-	cover := func(v uint32, start, end int32) {
-		if known := &a.values[v]; known.spilled {
-			it := &intervals[known.slot]
-			it.start, it.end = min(it.start, start), max(it.end, end)
-		}
-	}
-	a.eachUse(func(v uint32, position int32) { cover(v, position, position) })
-	for i := range a.f.Blocks {
-		b, start := &a.f.Blocks[i], a.starts[i]
-		entered := [2]int32{start, start}
-		if len(b.Preds) > 0 {
-			entered = [2]int32{a.starts[b.Preds[0]+1] - 1, max(start, a.starts[b.Preds[len(b.Preds)-1]+1]-1)}
-		}
-		for _, v := range a.live.In(int32(i)) {
-			cover(v, start, entered[1])
-		}
-		for _, phi := range b.Phis {
-			if cover(phi.Def.Value, start, start); a.values[phi.Def.Value].inMemory {
-				cover(phi.Def.Value, entered[0], entered[1])
-			}
-		}
-		for j := range b.Insts {
-			for _, def := range a.f.Defs(&b.Insts[j]) {
-				if def.Kind == a.bank {
-					cover(def.Value, start+int32(j), start+int32(j))
-				}
-			}
-		}
-	}
 }

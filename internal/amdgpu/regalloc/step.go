@@ -192,6 +192,9 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 		a.occupy(def.Phys, def.Value)
 		a.locked.Add(def.Phys)
 		a.remember(def.Value, def.Phys)
+		if in.Is(isa.Load) {
+			a.arrival[def.Phys] = a.now + inFlight
+		}
 	}
 	a.rehouse()
 	if in.Op == mir.Move(a.bank) && in.Mods == 0 && args[0].Kind == mir.Fixed && (args[0].Phys == isa.Literal || args[0].Phys.IsInline()) {
