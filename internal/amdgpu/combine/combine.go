@@ -6,6 +6,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/analysis"
+	"github.com/simtc/simtc/internal/target"
 )
 
 type pair = mir.Pair
@@ -29,6 +30,7 @@ type register struct {
 	uses         int32
 	block, index int32 // of its definition, the last if it is a variable; ^index for a phi
 	earlier      int32 // plus one: where in assignments the definition before that one is
+	partner      int32 // plus one: the high half of the pair whose low half it is; -1 if it is a high half
 }
 
 // Run combines a function. Unless optimize is set it does no more than is needed.
@@ -40,6 +42,9 @@ func (c *Combiner) Run(f *mir.Func, facts *analysis.Set, optimize bool) {
 			c.fuse()
 			c.selectParts()
 			c.mergeAccesses()
+			if f.Chip.Has(target.PackedFloat) {
+				c.packFloats()
+			}
 		}
 	}
 	c.fitOperands()

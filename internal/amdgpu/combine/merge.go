@@ -72,6 +72,9 @@ func (c *Combiner) tryPair(first, second *mir.Inst) bool {
 	}
 	c.appendTuple(c.Defs(low), c.Defs(high))
 	c.Operands = append(append(append(c.Operands, c.Args(low)...), c.Args(high)[1:]...), mir.Constant(uint32(bias)))
+	for _, def := range c.Defs(moves) {
+		c.regs[def.Value].index = c.regs[c.Defs(stays)[0].Value].index
+	}
 	*stays, *moves = merged, mir.Inst{}
 	return true
 }

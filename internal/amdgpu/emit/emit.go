@@ -129,6 +129,9 @@ func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 			out.Literal = arg.Value
 		}
 	}
+	if in.Op == isa.VPkAddF32 || in.Op == isa.VPkMulF32 || in.Op == isa.VPkFmaF32 {
+		e.pickHalves(&out)
+	}
 	if amount := out.Src[0]; e.f.Chip.Set == target.CDNA2 && mir.IsWideShift(in.Op) && amount.IsVGPR() {
 		e.frame.Uses.Add(amount + 1) // gfx90a misreads an amount that is in the wave's last register
 	}
@@ -137,6 +140,18 @@ func (e *Emitter) plain(in *mir.Inst, defs, args []mir.Operand) {
 	}
 	if e.append(out); in.Mods&mir.SetsM0 != 0 {
 		e.restoreM0()
+	}
+}
+
+// pickHalves makes each register that both halves of a packed instruction share a half of its aligned pair.
+func (e *Emitter) pickHalves(in *isa.Inst) {
+	for i, r := range in.Src[:in.Op.Info().NumSrc] {
+		if in.Mods&(isa.OpSelHi0<<i) != 0 || r.IsInline() {
+			continue
+		}
+		if e.frame.Uses.Add(r | 1); r%2 != 0 {
+			in.Src[i], in.Mods = r-1, in.Mods|(isa.OpSel0|isa.OpSelHi0)<<i
+		}
 	}
 }
 
@@ -173,7 +188,7 @@ func (e *Emitter) shorten() {
 	in := &e.insts[last]
 	fits := int32(in.Literal) == int32(int16(in.Literal))
 	switch {
-	case in.Op == isa.SMovB32 && last > e.blockStart && e.joinMoves(&e.insts[last-1], in):
+	case (in.Op == isa.SMovB32 || in.Op == isa.VMovB32) && last > e.blockStart && e.joinMoves(&e.insts[last-1], in):
 		e.insts = e.insts[:last]
 	case in.Op == isa.SMovB32 && in.Src[0] == isa.Literal && fits:
 		*in = isa.Inst{Op: isa.SMovkI32, Dst: in.Dst, Imm: int32(in.Literal)}
@@ -207,7 +222,12 @@ func accumulating(op isa.Op) isa.Op {
 
 // joinMoves makes low move both halves of a pair, if it can.
 func (e *Emitter) joinMoves(low, high *isa.Inst) bool {
-	if low.Op != isa.SMovB32 || low.Dst >= isa.M0 || low.Dst%2 != 0 || high.Dst != low.Dst+1 {
+	wide := isa.SMovB64
+	if high.Op == isa.VMovB32 {
+		wide = isa.VMovB64
+	}
+	isRegister := func(r isa.Operand) bool { return r < isa.M0 || r.IsVGPR() }
+	if low.Op != high.Op || !wide.On(e.f.Chip) || low.Mods|high.Mods != 0 || !isRegister(low.Dst) || low.Dst%2 != 0 || high.Dst != low.Dst+1 {
 		return false
 	}
 	from := low.Src[0]
@@ -219,10 +239,10 @@ func (e *Emitter) joinMoves(low, high *isa.Inst) bool {
 		if from, _ = isa.Constant(e.f.Chip, upper<<32|uint64(uint32(from.InlineBits(isa.I32))), isa.I64); from == isa.Literal {
 			return false
 		}
-	} else if !from.IsSGPR() || from%2 != 0 || high.Src[0] != from+1 {
+	} else if !from.IsSGPR() && !from.IsVGPR() || from%2 != 0 || high.Src[0] != from+1 {
 		return false
 	}
-	low.Op, low.Src[0] = isa.SMovB64, from
+	low.Op, low.Src[0] = wide, from
 	return true
 }
 
