@@ -146,9 +146,28 @@ func (s *Selector) multiply(a, b *ir.Value) pair {
 			return s.Op(isa.VMulU32U24, x, y)
 		case s.fitsSigned(a, 24) && s.fitsSigned(b, 24):
 			return s.Op(isa.VMulI32I24, x, y)
+		case y[0].Kind == mir.Const:
+			if p, ok := s.multiplyByShifts(x, y[0].Value); ok {
+				return p
+			}
 		}
 	}
 	return s.binary(ir.OpMul, x, y)
+}
+
+// multiplyByShifts multiplies by the sum or the difference of two powers of two, where that comes to at most two
+// instructions. They take half as long as the one that multiplies.
+func (s *Selector) multiplyByShifts(x pair, c uint32) (pair, bool) {
+	shifted := func(power uint32) pair { return s.withConstant(ir.OpShl, x, uint32(bits.TrailingZeros32(power))) }
+	switch low := c & -c; {
+	case bits.OnesCount32(c) == 2 && (low == 1 || isa.VLshlAddU32.On(s.Chip)):
+		return s.binary(ir.OpAdd, shifted(c-low), shifted(low)), true
+	case bits.OnesCount32(c+1) == 1 && c != 0:
+		return s.binary(ir.OpSub, shifted(c+1), x), true
+	case bits.OnesCount32(1-c) == 1:
+		return s.binary(ir.OpSub, x, shifted(1-c)), true
+	}
+	return pair{}, false
 }
 
 func (s *Selector) fitsUnsigned(v *ir.Value, bits int) bool {

@@ -194,7 +194,11 @@ func (s *Selector) multiplyAdd(product *ir.Value, addend pair) (pair, bool) {
 	if product.Block == nil || !s.reaches(product) || !s.since(target.GFX7) || !s.get(product).IsVector() || s.get(product)[1].Is(0) {
 		return pair{}, false
 	}
-	if product.Op == ir.OpSExt && product.Args[0].Type == ir.I32 && !addend.IsVector() {
+	if isa.VLshlAddU64.On(s.Chip) { // which shifts by up to 4, at the full rate
+		if product.Op == ir.OpShl && product.Args[1].Op == ir.OpConst && product.Args[1].Aux <= 4 {
+			return s.Op(isa.VLshlAddU64, s.get(product.Args[0]), s.get(product.Args[1]).Lo(), addend), true
+		}
+	} else if product.Op == ir.OpSExt && product.Args[0].Type == ir.I32 && !addend.IsVector() {
 		return s.productPlus(factors{x: s.get(product).Lo(), y: mir.Const32(1), signed: true}, addend), true
 	}
 	f, ok := s.factors(product)

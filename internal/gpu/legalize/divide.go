@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // divide expands a division or a remainder whose width is a power of two from 32 up.
@@ -105,6 +106,9 @@ func (l *Legalizer) divideUnsigned(x, y *ir.Value) (quotient, remainder *ir.Valu
 	case ir.I32:
 		return l.divide32(x, y)
 	case ir.I64:
+		if chip := l.set.Chip; chip.Vendor == target.AMD && !chip.Has(target.AccRegisters) { // doubles are slow
+			return l.divide64ByFloats(x, y)
+		}
 		return l.divide64(x, y)
 	}
 	return l.divideByBits(x, y)
@@ -139,6 +143,31 @@ func (l *Legalizer) divide64(x, y *ir.Value) (quotient, remainder *ir.Value) {
 		part := l.cast(ir.OpFPToUI, l.fmul(l.cast(ir.OpUIToFP, remainder, ir.F64), inverse), size)
 		part = l.cast(ir.OpZExt, part, ir.I64)
 		quotient, remainder = l.add(quotient, part), l.sub(remainder, l.mul(part, y))
+	}
+	return l.correct(quotient, remainder, y)
+}
+
+// divide64ByFloats does the same in single precision. The roundings of an estimate come to 2⁻²¹ of it at most, so
+// with the bias it is low by less than 2⁻¹⁹. The quotients that are left are below 2⁴⁶, 2²⁸, 2¹⁰ and 2, and each
+// step takes its 32 bits from where that quotient fits.
+func (l *Legalizer) divide64ByFloats(x, y *ir.Value) (quotient, remainder *ir.Value) {
+	word := func(v *ir.Value) *ir.Value { return l.cast(ir.OpTrunc, v, ir.I32) }
+	roughly := func(v *ir.Value) *ir.Value {
+		low, high := l.cast(ir.OpUIToFP, word(v), ir.F32), l.cast(ir.OpUIToFP, word(l.lshr(v, 32)), ir.F32)
+		return l.op(ir.OpFMulAdd, high, l.f.Float32(1<<32), low)
+	}
+	reciprocal := l.op(ir.OpRcp, roughly(y))
+	quotient, remainder = l.f.Zero(ir.I64), x
+	for _, shift := range [...]int{32, 16, 0, 0} {
+		inverse := l.fmul(reciprocal, l.f.Float32((1-0x1p-20)/float32(uint64(1)<<shift)))
+		part := l.cast(ir.OpZExt, l.cast(ir.OpFPToUI, l.fmul(roughly(remainder), inverse), ir.I32), ir.I64)
+		var product *ir.Value
+		if shift == 32 {
+			product = l.shl(l.cast(ir.OpZExt, l.mul(word(part), word(y)), ir.I64), shift)
+		} else {
+			product = l.mul(part, l.shl(y, shift))
+		}
+		quotient, remainder = l.add(quotient, l.shl(part, shift)), l.sub(remainder, product)
 	}
 	return l.correct(quotient, remainder, y)
 }

@@ -158,6 +158,10 @@ func (z *Vectorizer) alignFor(chain []*access, bytes, align uint64) (uint64, boo
 		})
 	}
 	space := ptr.Type.Space()
+	// The scalar unit can load each part, with the word around it, but nothing that straddles words.
+	if z.chip.Vendor == target.AMD && space == ir.Constant && align < min(bytes, 4) && !z.set.Uniformity().DivergentAt(ptr, chain[0].Block) {
+		return align, false
+	}
 	suffices := func(align uint64) bool {
 		straddles := space == ir.Private && bytes >= 4 && align < 4 // private memory is interleaved by words
 		return z.chip.CanAccess(uint32(space), bytes, align) && !straddles
