@@ -72,8 +72,10 @@ func (g *generator) control() {
 		g.tangle.entries = g.tangle.entries[1:]
 	}
 	switch n := g.IntN(20); {
-	case n < 7:
+	case n < 6:
 		g.ifElse()
+	case n < 9:
+		g.countedLoop()
 	case n < 11 && g.nesting < 3:
 		g.loop(g.statements)
 	case n < 12:
@@ -176,7 +178,7 @@ func (g *generator) loop(body func()) {
 		} else {
 			g.branch(g.test(l), l.header, after)
 		}
-		g.at.end.text += g.vary("{|||, !llvm.loop !0|, !llvm.loop !2}")
+		g.at.end.text += g.loopHint()
 		g.start(after)
 	})
 }

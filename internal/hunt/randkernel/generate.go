@@ -66,7 +66,7 @@ func New(seed uint64, chip *target.Chip) *Program {
 		(*generator).arithmetic, (*generator).arithmetic, (*generator).arithmetic, (*generator).choose, (*generator).copy,
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
 		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack, (*generator).lead,
-		(*generator).fastMath, (*generator).indexArray, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
+		(*generator).countedLoop, (*generator).fastMath, (*generator).indexArray, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
 		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).call,
 	} {
 		if g.chance(45) {
