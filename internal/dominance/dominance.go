@@ -28,7 +28,7 @@ type vertex struct {
 // Reset starts a graph with nodes from 0 up to n, and no edges.
 func (t *Tree) Reset(n int) {
 	t.nodes = slab.Zeroed(t.nodes, n)
-	t.edges = append(t.edges[:0], edge{})
+	t.edges = append(slab.Grown(t.edges[:0], 2*n), edge{})
 }
 
 // AddEdge adds an edge.
@@ -79,7 +79,7 @@ func (t *Tree) Dominates(a, b int32) bool {
 
 // search numbers the nodes depth first. It uses up their lists of outgoing edges.
 func (t *Tree) search(root int32) {
-	t.vertices = append(t.vertices[:0], vertex{})
+	t.vertices = append(slab.Grown(t.vertices[:0], len(t.nodes)+1), vertex{})
 	for v := t.visit(root, 0); v != 0; {
 		n := &t.nodes[t.vertices[v].node]
 		if n.firstOut == 0 {

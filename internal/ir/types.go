@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"strconv"
 	"strings"
+
+	"github.com/simtc/simtc/internal/slab"
 )
 
 // A Composite holds the parts of a struct, array, function or opaque type.
@@ -78,7 +80,7 @@ func (ts *Types) add(c Composite) Type {
 	if ts.sharing != nil {
 		return ts.addShared(c)
 	}
-	ts.composites = append(ts.composites, c)
+	ts.composites = append(slab.Grown(ts.composites, 1), c)
 	return Type(c.Kind) | Type(len(ts.composites)-1)<<indexShift
 }
 

@@ -184,7 +184,9 @@ func findPass(name string) *pass {
 
 // plan returns the passes of those steps that apply to the job.
 func (j *Job) plan(stages ...[]step) (list []*pass) {
-	for _, s := range slices.Concat(stages...) {
+	steps := slices.Concat(stages...)
+	list = make([]*pass, 0, len(steps))
+	for _, s := range steps {
 		if j.Level >= s.level && (s.vendor == target.NoVendor || s.vendor == j.Module.Vendor) {
 			list = append(list, findPass(s.pass))
 		}

@@ -41,7 +41,7 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 				in.Format() == isa.FLAT && f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
 		})
 	}
-	e.insts, e.bodies = slices.Grow(e.insts[:0], size+size/8+16), e.bodies[:0]
+	e.insts, e.bodies = slices.Grow(e.insts[:0], size+size/8+16), slices.Grow(e.bodies[:0], len(f.Blocks))
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		e.blockStart = len(e.insts)

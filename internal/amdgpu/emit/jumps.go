@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 )
@@ -52,7 +54,7 @@ func (e *Emitter) connect() []asm.Block {
 		}
 	}
 	exit := e.bodies[len(e.bodies)-1]
-	e.blocks = e.blocks[:0]
+	e.blocks = slices.Grow(e.blocks[:0], int(count))
 	for i, b := range e.bodies {
 		if b.stands != int32(i) {
 			continue

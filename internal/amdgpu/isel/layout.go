@@ -56,7 +56,8 @@ func (l *layout) arrange(facts *analysis.Set, out *mir.Func) {
 			}
 		}
 	}
-	out.Blocks = slices.Grow(out.Blocks, len(l.items))
+	out.Blocks = slices.Grow(out.Blocks, len(l.items)+1)
+	l.sources = slices.Grow(l.sources, len(l.items)+1)
 	l.place(facts, out, 0, mir.NoLoop)
 	l.sources, out.Blocks = append(l.sources, nil), append(out.Blocks, mir.Block{Loop: mir.NoLoop})
 	l.connect(facts, out)
@@ -72,7 +73,7 @@ func (l *layout) add(around *analysis.Cycle, b *ir.Block, what int8) {
 		list = &l.lists[around.Index+1]
 	}
 	n := int32(len(l.items))
-	l.items = append(l.items, item{block: b, what: what})
+	l.items = append(slab.Grown(l.items, 1), item{block: b, what: what})
 	if list.last == 0 {
 		list.first = n
 	} else {

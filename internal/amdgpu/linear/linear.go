@@ -70,7 +70,7 @@ const (
 func (l *Linearizer) Run(f *mir.Func, isKernel bool) {
 	l.Func, l.isKernel = f, isKernel
 	l.survey()
-	l.wave, l.edges = slices.Grow(l.wave[:0], 2*len(f.Blocks)), append(l.edges[:0], edge{})
+	l.wave, l.edges = slices.Grow(l.wave[:0], 2*len(f.Blocks)), append(slices.Grow(l.edges[:0], 2*len(f.Blocks)), edge{})
 	l.waveLoops, l.headers = append(l.waveLoops[:0], f.Loops...), slab.Zeroed(l.headers, len(f.Loops))
 	l.renamed, l.phis = slab.Zeroed(l.renamed, int(f.NumRegs)), l.phis[:0]
 	f.Rewrite()

@@ -1,5 +1,7 @@
 package mir
 
+import "github.com/simtc/simtc/internal/slab"
+
 // A Set is a set of virtual registers that is cleared and listed in time proportional to its size
 // (Briggs and Torczon, "An efficient representation for sparse sets", 1993).
 type Set struct {
@@ -10,7 +12,7 @@ type Set struct {
 // Reset empties the set and makes room for registers below n.
 func (s *Set) Reset(n int) {
 	if n > len(s.index) {
-		s.index = make([]uint32, n+n/4)
+		s.index = slab.Zeroed(s.index, n)
 	}
 	s.Clear()
 }

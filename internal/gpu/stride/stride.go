@@ -96,7 +96,7 @@ func (r *Reducer) visit(v *ir.Value) {
 		if earlier := &r.forms[*r.slot(&f)]; earlier.variables == f.variables && r.isNear(earlier.block) {
 			r.reduce(&f, earlier)
 		}
-		r.formOf[v.ID], r.forms = int32(len(r.forms)), append(r.forms, f)
+		r.formOf[v.ID], r.forms = int32(len(r.forms)), append(slab.Grown(r.forms, 1), f)
 		if f.base == nil {
 			*r.slot(&f) = r.formOf[v.ID]
 		}

@@ -29,7 +29,7 @@ func (t *table[T]) at(key string) *T {
 	hash := maphash.String(t.seed, key)
 	slot := t.find(key, hash)
 	if *slot == 0 {
-		t.entries = append(t.entries, entry[T]{key: key, hash: hash})
+		t.entries = append(slab.Grown(t.entries, 1), entry[T]{key: key, hash: hash})
 		*slot = int32(len(t.entries))
 	}
 	return &t.entries[*slot-1].value
