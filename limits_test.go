@@ -22,6 +22,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"declare void @f(ptr byval([2000000 x i8]))", "more than 1048576 bytes"},
 		{"@.text = addrspace(1) global i8 0", "means something else"},
 		{"@k.kd = addrspace(1) global i8 0\n" + inKernel(""), "means something else"},
+		{"@s = addrspace(3) global i64 poison\n@a = alias i32, getelementptr (i8, ptr addrspace(3) @s, i32 4)\n" +
+			inKernel("store volatile i32 1, ptr addrspace(3) @a"), "alias of a part"},
 		{strict, "strictfp"},
 		{inKernel("call void asm \"s_nop 0\", \"\"()"), `"s_nop 0"`},
 		{inKernel("%x = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %n, i32 511, i32 15, i32 15, i1 0)\nstore i32 %x, ptr addrspace(1) %p"), "no such DPP pattern"},

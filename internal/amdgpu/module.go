@@ -23,7 +23,7 @@ func NewModule(m *ir.Module, chip *target.Chip, o Options) *Module {
 	out := &Module{Options: o, plan: abi.NewPlan(m, chip)}
 	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals))}
 	for i, g := range m.Globals {
-		if hasSymbol(g) {
+		if hasSymbol(g) || g.Kind == ir.Alias && out.namesSymbol(g) {
 			out.Symbols[i] = out.symbol(g)
 		}
 	}
@@ -80,6 +80,12 @@ func hasSymbol(g *ir.Global) bool {
 	return (g.Kind == ir.Variable || g.Kind == ir.Function) && !strings.HasPrefix(g.Name, "llvm.")
 }
 
+// namesSymbol reports whether an alias stands for a place in something that has a symbol.
+func (m *Module) namesSymbol(alias *ir.Global) bool {
+	g := initializer.Target(m.plan.Module, alias).Global
+	return g != nil && hasSymbol(g)
+}
+
 func (m *Module) symbol(g *ir.Global) asm.Symbol {
 	s := asm.Symbol{Name: g.Name, Binding: asm.Weak, Visibility: [...]asm.Visibility{ir.Hidden: asm.Hidden, ir.Protected: asm.Protected}[g.Visibility]}
 	if s.Name == "" {
@@ -94,6 +100,12 @@ func (m *Module) symbol(g *ir.Global) asm.Symbol {
 		s.Binding = asm.Global
 	}
 	switch {
+	case g.Kind == ir.Alias:
+		target := initializer.Target(m.plan.Module, g)
+		s.Kind, s.Target = asm.Alias, asm.Reference{Symbol: int32(target.Global.Index), Addend: target.Addend}
+		if target.Global.Kind == ir.Variable {
+			s.Size = m.plan.Module.Types.SizeOf(g.ValueType)
+		}
 	case m.plan.Funcs[g.Index] != nil:
 		s.Kind = asm.Function
 	case g.Init == nil:

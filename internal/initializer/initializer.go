@@ -39,6 +39,11 @@ func Of(m *ir.Module, g *ir.Global) Image {
 	return w.Image
 }
 
+// Target returns the address that an alias stands for.
+func Target(m *ir.Module, alias *ir.Global) Pointer {
+	return (&writer{module: m, global: alias}).evaluate(alias.Init)
+}
+
 type writer struct {
 	Image
 	module *ir.Module

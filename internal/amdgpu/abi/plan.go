@@ -126,6 +126,9 @@ func (p *Plan) scan(f *Func, seenBy []*Func) {
 				}
 				g := p.Resolve(p.Module.Globals[arg.Aux])
 				p.addressTaken[g.Index] = true
+				if g.Kind == ir.Alias && g.Type.Bits() < 64 {
+					f.IR.Refuse(v, "@%s is an alias of a part of a variable in address space %d, which is not supported", g.Name, g.Type.Space())
+				}
 				if isOnChip(g) && seenBy[g.Index] != f {
 					seenBy[g.Index], f.shared = f, append(f.shared, placed{global: g})
 					f.reachesShared = true

@@ -24,6 +24,7 @@ const (
 	ReadOnlyData
 	WritableData
 	Undefined
+	Alias // another name for its Target
 )
 
 // A Binding says who can see a symbol.
@@ -53,7 +54,8 @@ type Symbol struct {
 	Binding    Binding
 	Visibility Visibility
 
-	Func *Func
+	Func   *Func
+	Target Reference
 
 	Size, Align uint64
 	Data        []byte // nil if all zero

@@ -88,6 +88,12 @@ func layOut(p *asm.Program) (*object, error) {
 	if code, end := &o.sections[text], paddingOf(o.Chip); code.size > 0 && end.bytes > 0 {
 		code.size, code.align = alignUp(code.size, end.align)+end.bytes, max(code.align, end.align)
 	}
+	for i := range o.symbols {
+		if s := &o.symbols[i]; s.Kind == asm.Alias {
+			target := &o.symbols[s.Target.Symbol]
+			s.section, s.offset = target.section, target.offset+uint64(s.Target.Addend)
+		}
+	}
 	for _, r := range o.relocations {
 		s := &o.symbols[r.Symbol]
 		if s.Kind == 0 {
@@ -106,6 +112,7 @@ func (o *object) addSymbol(i int) error {
 	case s.Kind == 0:
 	case s.Name == "" || strings.Contains(s.Name, "\x00"):
 		return fmt.Errorf("an ELF symbol cannot be called %q", s.Name)
+	case s.Kind == asm.Alias:
 	case s.Kind == asm.Undefined:
 		s.Size, s.Binding = 0, max(s.Binding, asm.Global)
 	case s.Kind == asm.Function:
@@ -199,7 +206,7 @@ func (o *object) copyContents(image []byte) {
 	}
 	for i := range o.symbols {
 		s := &o.symbols[i]
-		if s.section == undefined || s.section == bss {
+		if s.section == undefined || s.section == bss || s.Kind == asm.Alias {
 			continue
 		}
 		start := o.sections[s.section].offset + s.offset

@@ -56,6 +56,11 @@ func (w *writer) symbol(i int) {
 	}
 
 	w.out = append(w.out, '\n')
+	if s.Kind == asm.Alias {
+		w.linkage(name, &s.Symbol)
+		w.line(".set %s, %s%+d\n\t.size %[1]s, %[4]d", name, asm.Quote(w.symbols[s.Target.Symbol].Name), s.Target.Addend, s.Size)
+		return
+	}
 	w.line(".section %s", w.sections[s.section].name)
 	w.line(".p2align %d", bits.TrailingZeros64(s.Align))
 	if s.kernel != nil {

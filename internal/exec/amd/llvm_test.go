@@ -1,11 +1,8 @@
 package amd
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,11 +10,12 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/amdtest"
 	"github.com/simtc/simtc/internal/exec"
-	"github.com/simtc/simtc/internal/exec/interp"
-	"github.com/simtc/simtc/internal/ir/text"
 	"github.com/simtc/simtc/internal/matrix/matrixtest"
 	"github.com/simtc/simtc/internal/target"
 )
+
+// These serve a test that must be outside the package, since the interpreter imports it.
+var CompileWithLLVM, MustLoad, RandomLaunch = compileWithLLVM, mustLoad, randomLaunch
 
 func compileWithLLVM(t *testing.T, chip *target.Chip, source []byte, flags ...string) []byte {
 	return amdtest.Run(t, source, "llc-22", append(flags,
@@ -51,39 +49,6 @@ func TestMatrixWaitsAreTight(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-// TestAgainstInterpreter runs LLVM's code for the IR in testdata, on the chips that the first line of each file names.
-func TestAgainstInterpreter(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.ll")
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		header, _, _ := strings.Cut(string(source), "\n")
-		for _, name := range strings.Fields(header)[1:] {
-			t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				chip, got, want := amdtest.Chip(name), randomLaunch(), randomLaunch()
-				m, err := text.Read(path, source, text.Options{Vendor: target.AMD})
-				if err == nil {
-					_, err = interp.RunAs(t.Context(), m, want, chip)
-				}
-				if err == nil {
-					_, err = mustLoad(t, compileWithLLVM(t, chip, source, "-filetype=obj")).Run(t.Context(), got)
-				}
-				if err != nil || bytes.Equal(want.Args[0].Data, randomLaunch().Args[0].Data) {
-					t.Fatalf("%v, or nothing is written", err)
-				}
-				for at := 0; at < len(got.Args[0].Data); at += 4 {
-					if x, y := got.Args[0].Data[at:at+4], want.Args[0].Data[at:at+4]; !slices.Equal(x, y) {
-						t.Fatalf("word %d of thread %d is %#x, want %#x", at/4%16, at/64, getUint(x), getUint(y))
-					}
-				}
-			})
-		}
 	}
 }
 

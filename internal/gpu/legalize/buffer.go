@@ -82,6 +82,7 @@ func (l *Legalizer) asOffset(x *ir.Value) *ir.Value {
 func (l *Legalizer) accessBuffer(plain *ir.Value, b *buffer, hasEffects bool) *ir.Value {
 	resource := l.gather(b.words[:4])
 	first, skipped, numBlocks := l.b.Block, len(l.b.Block.Values), len(l.f.Blocks)
+	plain.Block = first
 	result := l.lower(plain)
 	convert := func(values []*ir.Value) {
 		for _, v := range values {

@@ -31,7 +31,10 @@ func lower(m *ir.Module, listName, kind string) {
 	if list == nil || list.Init == nil || m.Types.SizeOf(list.ValueType) == 0 {
 		return
 	}
-	if m.Lookup(kernelName) != nil {
+	if g := m.Lookup(kernelName); g != nil {
+		if g.Func != nil && g.Func.IsKernel() { // the front end has made it
+			return
+		}
 		panic(m.Source.Errorf(list.Pos, "@%s needs the name @%s, which is taken", listName, kernelName))
 	}
 	procedure := m.Types.Func([]ir.Type{ir.Void}, false)

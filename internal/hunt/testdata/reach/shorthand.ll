@@ -1,5 +1,8 @@
-; Intrinsics that are short for other instructions, hints, and assembly that is only a comment.
+; Intrinsics that are short for other instructions, hints, aliases, and assembly that is only a comment.
 target triple = "amdgcn-amd-amdhsa"
+
+@table = protected addrspace(1) global [2 x i32] [i32 11, i32 22]
+@second = protected alias i32, getelementptr (i32, ptr addrspace(1) @table, i32 1)
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(1) %counters, i32 %n, i64 %m) {
 entry:
@@ -46,6 +49,9 @@ all:
   %held.x = extractvalue { i32, i64, i32 } %held, 0
   %own.32 = getelementptr i8, ptr addrspace(1) %own, i32 32
   store i32 %held.x, ptr addrspace(1) %own.32
+  %named = load volatile i32, ptr addrspace(1) @second
+  %own.36 = getelementptr i8, ptr addrspace(1) %own, i32 36
+  store i32 %named, ptr addrspace(1) %own.36
   %never = icmp eq i32 %x, 123456789
   br i1 %never, label %forever, label %done
 
