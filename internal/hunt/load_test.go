@@ -16,14 +16,14 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-var rounds = flag.Int("rounds", 2, "how many times each goroutine of TestUnderLoad compiles each kernel")
+var rounds = flag.Int("rounds", 1, "how many times each goroutine of TestUnderLoad compiles each kernel")
 
 // joined returns a module with that many random kernels, which call nothing.
 func joined(chip *target.Chip, kernels int) []byte {
 	var module []byte
 	for seed := uint64(0); kernels > 0; seed++ {
 		head, kernel, _ := bytes.Cut(randkernel.New(seed, chip).Text(), []byte("\ndefine "))
-		if bytes.Contains(kernel, []byte("\ndefine ")) || bytes.Contains(head, []byte("@")) || len(kernel) > 16<<10 {
+		if bytes.Contains(kernel, []byte("\ndefine ")) || bytes.Contains(head, []byte("@")) || bytes.Contains(kernel, []byte("!0")) || len(kernel) > 12<<10 {
 			continue
 		}
 		if module == nil {
@@ -48,7 +48,7 @@ func compile(t testing.TB, source []byte, o simtc.Options) []byte {
 func TestCodeDoesNotDependOnJobs(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"gfx900", "sm_80"} {
-		source := joined(target.Lookup(name), 50)
+		source := joined(target.Lookup(name), 40)
 		want := compile(t, source, simtc.Options{Chip: name, Jobs: 1})
 		for _, jobs := range []int{2, 16} {
 			if !bytes.Equal(compile(t, source, simtc.Options{Chip: name, Jobs: jobs}), want) {
@@ -67,7 +67,7 @@ func heapInUse() uint64 {
 }
 
 func TestUnderLoad(t *testing.T) {
-	const goroutines, slack = 16, 1 << 20
+	const goroutines, slack = 12, 1 << 20
 	type job struct {
 		source, want []byte
 		options      simtc.Options

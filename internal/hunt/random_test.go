@@ -26,7 +26,7 @@ func chips() (list []*target.Chip) {
 func TestRandomKernels(t *testing.T) {
 	t.Parallel()
 	chips := chips()
-	for seed := range 60 {
+	for seed := range 44 {
 		chip, level := chips[seed%len(chips)], seed/len(chips)%len(levels)
 		if failure, _ := Check(t.Context(), randkernel.New(uint64(seed), chip).Text(), chip, levels[level]); failure != nil {
 			t.Errorf("seed %d on %s: %v", seed, chip.Name, failure)

@@ -152,6 +152,8 @@ func (c *Combiner) fitVector(in *mir.Inst) {
 		case p.IsVector() || slot.Class&isa.Scalar == 0 || in.Mods&(isa.DPP|isa.DPP8) != 0 || c.Operands[s.at].Has(mir.Tied):
 			c.toVector(s.at, s.n)
 		case c.tryInline(s, p, slot):
+		case earlier >= 0 && c.Operands[bus.sources[earlier].at].Phys == isa.Literal && !c.roomForLiteral(in, sources, i):
+			c.toVector(s.at, s.n)
 		case earlier >= 0:
 			c.repeat(s, bus.sources[earlier])
 		case bus.used == bus.room && slot.Class&isa.VGPR != 0:
