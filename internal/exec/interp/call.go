@@ -38,6 +38,8 @@ func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 		switch {
 		case callee == nil:
 			exec.Fail(exec.WholeWave, "call of %#x, where there is no function", address)
+		case len(callee.Blocks) == 0 && fr.manageList(callee.Name, v, callers):
+			continue
 		case len(callee.Blocks) == 0 && fr.wave.warp != nil:
 			fr.callSystem(callee.Name, v, callers)
 			continue
@@ -47,12 +49,16 @@ func (fr *frame) call(v *ir.Value, lanes exec.Mask) {
 			exec.Fail(exec.WholeWave, "call of @%s, which is a %s, as a %s", callee.Name, fr.types.String(callee.ValueType), fr.types.String(v.AuxType()))
 		}
 		fr.wave.invoke(callee, callers, fr.cells(v), func(in *frame, i int) {
-			copyLanes(in.cells(callee.Params[i]), fr.cells(v.Args[1+i]), callers)
+			if i == len(callee.Params) {
+				fr.pushArguments(v, in, callers)
+			} else {
+				copyLanes(in.cells(callee.Params[i]), fr.cells(v.Args[1+i]), callers)
+			}
 		})
 	}
 }
 
-// invoke runs a function in a new frame, whose parameters pass sets.
+// invoke runs a function in a new frame, whose parameters pass sets. The extra arguments count as one more.
 func (w *wave) invoke(f *ir.Func, lanes exec.Mask, result []row, pass func(callee *frame, param int)) {
 	if w.depth++; w.depth > maxCallDepth {
 		exec.Fail(exec.WholeWave, "the stack overflows: %d calls are in progress", maxCallDepth)
@@ -67,6 +73,10 @@ func (w *wave) invoke(f *ir.Func, lanes exec.Mask, result []row, pass func(calle
 		if pass(fr, i); f.Param(i).Has("byval") {
 			fr.copyToStack(p, f.Param(i), lanes)
 		}
+	}
+	if w.depth > 1 && w.types.Composite(f.ValueType).Variadic {
+		fr.extras = new(row)
+		pass(fr, len(f.Params))
 	}
 	fr.run(lanes)
 	for lane := range lanes.Lanes {

@@ -4,7 +4,6 @@ import (
 	"github.com/simtc/simtc/internal/arith"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/target"
 )
 
 // paramSpace is where NVPTX has a kernel's parameters.
@@ -135,21 +134,6 @@ func (fr *frame) fillOrCopy(v *ir.Value, lanes exec.Mask) {
 				data[i] = byte(fr.row(v.Args[1])[lane])
 			}
 		})
-	}
-}
-
-// nextArgument reads from a va_list, which is a flat pointer into a buffer of arguments.
-// AMD aligns each to four bytes, and NVIDIA naturally.
-func (fr *frame) nextArgument(v *ir.Value, lanes exec.Mask) {
-	pointer, size, align := cell{bits: 64}, fr.types.SizeOf(v.Type), uint64(4)
-	if fr.module.Vendor == target.NVIDIA {
-		align = fr.types.AlignOf(v.Type)
-	}
-	for lane := range lanes.Lanes {
-		list := fr.bytes(v.Args[0].Type, lane, fr.row(v.Args[0])[lane], 8, 1, exec.ReadWrite)
-		address := exec.AlignUp(pointer.get(list), align)
-		decode(fr.cells(v), lane, fr.layout(v.Type), fr.bytes(fr.types.Pointer(ir.Flat), lane, address, size, 1, exec.Read))
-		pointer.put(list, address+size)
 	}
 }
 

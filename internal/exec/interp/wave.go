@@ -41,6 +41,7 @@ type frame struct {
 	registers []row
 	waiting   []exec.Mask // by stop
 	result    []row       // in the caller's frame
+	extras    *row        // of a variadic function: where its extra arguments are
 }
 
 func (w *wave) run(yield func(pause) bool) {

@@ -96,7 +96,7 @@ func bufferAccess(b *Body, in Intrinsic, c *Call) *ir.Value {
 }
 
 func (b *Body) atomicBytes(t ir.Type, mustBeScalar bool) uint64 {
-	b.require((t.IsInt() || t.IsFloat()) && (t.TotalBits() == 32 || t.TotalBits() == 64) && !(mustBeScalar && t.IsVector()))
+	b.require((t.IsInt() || t.IsFloat()) && (t.TotalBits() == 32 || t.TotalBits() == 64) && (!mustBeScalar || !t.IsVector()))
 	return uint64(t.TotalBits() / 8)
 }
 
