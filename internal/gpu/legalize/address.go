@@ -209,5 +209,12 @@ func (it indexTerm) commutes(x *ir.Value, extend ir.Op) bool {
 	if extend == anyExtend || extend == ir.OpSExt && x.Has(ir.NSW) || extend == ir.OpZExt && x.Has(ir.NUW) {
 		return true
 	}
-	return x.Op == ir.OpAdd && it.l.usedBits(x.Args[1]) <= 30 && it.l.usedBits(x.Args[0]) <= 30
+	if x.Op != ir.OpAdd {
+		return false
+	}
+	a, b := x.Args[0], x.Args[1]
+	if b.Op == ir.OpConst && b.Aux&^it.l.set.KnownBits(a).Zero == 0 {
+		return true // nothing carries
+	}
+	return it.l.usedBits(b) <= 30 && it.l.usedBits(a) <= 30
 }

@@ -31,7 +31,8 @@ func (l *Legalizer) isScalar(v *ir.Value) bool { return int(v.ID) < len(l.scalar
 
 func (l *Legalizer) gainsAsScalar(load *ir.Value) bool {
 	p, size := load.Args[0], l.types.StoreSize(load.Type)
-	if size%4 == 0 && size <= 16 || !load.IsPlainAccess() {
+	straddles := size == 4 && load.Align() < 4 && load.Type.IsVector()
+	if size%4 == 0 && size <= 16 && !straddles || !load.IsPlainAccess() {
 		return false
 	}
 	if !isConstantSpace(p) {
@@ -176,7 +177,7 @@ func (l *Legalizer) appendElements(list []*ir.Value, x *ir.Value) []*ir.Value {
 }
 
 func (l *Legalizer) loadWords(a access, size uint64) []*ir.Value {
-	if a.isScalar && isConstantSpace(a.ptr) && size%4 != 0 {
+	if a.isScalar && isConstantSpace(a.ptr) && (size%4 != 0 || a.align < 4) {
 		if words := l.loadSurrounding(a, size); words != nil {
 			return words
 		}
@@ -202,13 +203,15 @@ func (l *Legalizer) loadSurrounding(a access, size uint64) []*ir.Value {
 	if a.align < 4 {
 		base, constant, _ := splitAddress(a.ptr, 0)
 		skipped = uint64(constant & 3)
-		if a.align = l.provenAlign(base); a.align < 4 || skipped+size > 4 {
+		if a.align = l.provenAlign(base); a.align < 4 || size > 4 {
 			return nil
 		}
 		a.ptr, a.align = l.b.PtrAddConst(base, constant&^3, 0), ir.AlignAt(a.align, constant&^3)
 	}
-	words := l.loadWords(a, ir.AlignUp(size, 4))
-	words[0] = l.lshr(words[0], int(8*skipped))
+	words := l.loadWords(a, ir.AlignUp(skipped+size, 4))
+	if words[0] = l.lshr(words[0], int(8*skipped)); size <= 4 && len(words) > 1 {
+		return l.list(l.or(words[0], l.shl(words[1], int(32-8*skipped))))
+	}
 	return words
 }
 

@@ -17,6 +17,9 @@ func TestShapes(t *testing.T) {
 		{"%v = load <4 x i8>, ptr addrspace(1) %in; %r = bitcast <4 x i8> %v to i32", "load i32", "shl i32 %1"},
 		{"%p = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr(); %q = getelementptr i8, ptr addrspace(4) %p, i64 14;" +
 			"%h = load i16, ptr addrspace(4) %q; %r = zext i16 %h to i32", "load i32, ptr addrspace(4)", "load i16"},
+		{"%p = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr(); %q = getelementptr i8, ptr addrspace(4) %p, i64 14;" +
+			"%h = load <2 x i16>, ptr addrspace(4) %q, align 2; %r = bitcast <2 x i16> %h to i32", "load <2 x i32>, ptr addrspace(4)", "align 2"},
+		{"%s = shl i32 %x, 4; %a = add i32 %s, 3; %p = getelementptr i32, ptr addrspace(1) %in, i32 %a; %r = load i32, ptr addrspace(1) %p", "i64 12\n", "add i32 %s"},
 		{"%r = udiv i32 %x, 7", "mul i64", "rcp"},
 		{"%a = and i32 %x, 65535; %r = udiv i32 %a, %y", "rcp", "mul i64"},
 		{"%r = atomicrmw and ptr addrspace(1) %in, i32 %x syncscope(\"agent\") monotonic", "atomicrmw", "cmpxchg"},

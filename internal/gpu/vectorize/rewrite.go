@@ -52,27 +52,41 @@ func (z *Vectorizer) pointer(m *merge, anchor *ir.Value) *ir.Value {
 	return z.build.PtrAddConst(anchor.Args[0].Resolved(), -m.members[i].offset, 0)
 }
 
-// elementType is that of the members if they agree, and otherwise an integer.
+// elementType is that of the members if they agree, and otherwise an integer. Elements of different sizes come in whole words.
 func elementType(members []member) ir.Type {
 	elem := members[0].AccessType().Elem()
+	if slices.ContainsFunc(members, func(part member) bool { return part.AccessType().Bits() != elem.Bits() }) {
+		return ir.I32
+	}
 	if elem.IsPointer() || slices.ContainsFunc(members, func(part member) bool { return part.AccessType().Elem() != elem }) {
 		return ir.Int(elem.Bits())
 	}
 	return elem
 }
 
+// within returns a member's type in elements of the size that the whole has.
+func within(whole, t ir.Type) ir.Type {
+	switch n := t.TotalBits() / whole.Bits(); {
+	case t.Bits() == whole.Bits():
+		return t
+	case n > 1:
+		return ir.Vector(whole.Elem(), n)
+	}
+	return whole.Elem()
+}
+
 func (z *Vectorizer) unpack(whole *ir.Value, part member) *ir.Value {
-	b, t := &z.build, part.Type
+	b, t := &z.build, within(whole.Type, part.Type)
 	first := int(part.offset) * 8 / t.Bits()
 	if !t.IsVector() {
-		return z.convert(b.Extract(whole, first), t)
+		return z.convert(b.Extract(whole, first), part.Type)
 	}
 	z.elems = z.elems[:0]
 	for i := range t.Lanes() {
 		z.elems = append(z.elems, b.Const(ir.I32, uint64(first+i)))
 	}
 	mask := b.NewValue(ir.OpAggregate, t.WithElem(ir.I32), 0, z.elems...)
-	return z.convert(b.Emit(ir.OpShuffle, t.WithElem(whole.Type.Elem()), 0, whole, b.Poison(whole.Type), mask), t)
+	return z.convert(b.Emit(ir.OpShuffle, t.WithElem(whole.Type.Elem()), 0, whole, b.Poison(whole.Type), mask), part.Type)
 }
 
 func (z *Vectorizer) pack(members []member, t ir.Type) *ir.Value {
@@ -80,6 +94,9 @@ func (z *Vectorizer) pack(members []member, t ir.Type) *ir.Value {
 	z.elems = z.elems[:0]
 	for _, part := range members {
 		value := part.Args[1].Resolved()
+		if words := within(t, value.Type); words != value.Type {
+			value = z.convert(value, words)
+		}
 		for i := range max(value.Type.Lanes(), 1) {
 			elem := z.element(value, i)
 			if elem.Op == ir.OpConst {

@@ -126,6 +126,9 @@ func (z *Vectorizer) locate() {
 			continue
 		}
 		a.Place, a.size, a.elemBits = z.set.Place(a.Args[0]), int32(t.TotalBits()/8), int32(t.Bits())
+		if a.size%4 == 0 { // a word of small elements goes with other words
+			a.elemBits = max(a.elemBits, 32)
+		}
 		if z.set.Address(a.Args[0]).Base.Op == ir.OpSelect {
 			z.relateSelect(a)
 		}

@@ -73,6 +73,7 @@ func TestMerging(t *testing.T) {
 		{"not aligned for PTX", "sm_80", first + second + sum, "l4 l4 s4"},
 		{"an address that comes late", "gfx900", second + "%low = getelementptr i32, G %p1, i32 -1\n%a = load i32, G %low\n" + sum, "l8 s4"},
 		{"mixed types", "gfx900", "store float 1.0, G %q\nstore i32 %n, G %q1", "s8"},
+		{"a word of halves", "gfx900", "store <2 x i16> <i16 1, i16 2>, G %q\nstore i32 %n, G %q1", "s8"},
 		{"a load and a store that would change places", "gfx900",
 			"store i32 1, G %p1\n%a = load i32, G %p\nstore i32 2, G %p2" + second + sum, "s4 l8 s4 s4"},
 		{"global stores", "gfx900", run("store", "G", "%p", "i32", 7, 4), "s16 s12"},
@@ -131,7 +132,7 @@ func TestRandomAccessesKeepTheirMeaning(t *testing.T) {
 	for seed := range uint64(500) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		const length = 30
-		types := []string{"i32", "i32", "i32", "float", "<2 x i32>", "i16", "<2 x half>", "i64"}[:3+rng.IntN(6)]
+		types := []string{"i32", "i32", "i32", "float", "<2 x i32>", "i16", "<2 x half>", "i64", "<8 x i8>"}[:3+rng.IntN(7)]
 		bases, body, loaded := []string{"%p", "%q", "%alias"}[:1+rng.IntN(3)], "store volatile i32 %n, G %q1\n", []string{}
 		for i := range length {
 			typ := types[rng.IntN(len(types))]
