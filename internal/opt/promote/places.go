@@ -13,9 +13,9 @@ const (
 	largestMixed   = 4096 // bytes of an object that is cut into slots
 	largestCopied  = 1024
 	largestIndexed = 512
-	mostCandidates = 32   // words that one variable index can reach
-	mostOnNVIDIA   = 8    // likewise, where local memory is as near as the first cache
-	mostSelects    = 1024 // for all the variable indices into one object
+	mostCandidates = 32  // words that one variable index can reach
+	mostOnNVIDIA   = 8   // likewise, where local memory is as near as the first cache
+	mostSelects    = 256 // for all the variable indices into one object
 )
 
 // A place is where a pointer can point: into an object, at one of low, low+step, ..., high.

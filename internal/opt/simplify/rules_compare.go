@@ -53,6 +53,10 @@ func beforeWidening(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 	if narrow == ir.I1 && y.Op == constant {
 		return testOfBit(s, p, x.Args[0], y.Aux&1)
 	}
+	if narrow == ir.I1 && p.IsEquality() {
+		differ := s.op(ir.OpXor, 0, x.Args[0], y.Args[0])
+		return testOfBit(s, p, differ, 0)
+	}
 	if narrow.Bits() < 32 {
 		return nil
 	}

@@ -73,11 +73,11 @@ var ashrRules = []rule{
 	{"ashr(shl(ashr(x, D), C), C) = x >> D, by sign bits", ir.OpShl, constant, func(s *Simplifier, _, x, y *ir.Value) *ir.Value {
 		return when(x.Args[1] == y && (x.Has(ir.NSW) || uint64(s.facts.SignBits(x.Args[0])) > y.Aux), x.Args[0])
 	}},
-	{"ashr(shl(x, 32), 32) = sext(trunc(x))", ir.OpShl, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
-		if x.Args[1] != y || y.Aux != 32 || v.Type != ir.I64 {
+	{"ashr(shl(x, 32), C) = shl(sext(trunc(x)), 32-C), an index and its scale", ir.OpShl, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+		if v.Type != ir.I64 || !x.Args[1].Is(32) || y.Aux > 32 || y.Aux < 24 {
 			return nil
 		}
-		return s.cast(ir.OpSExt, s.cast(ir.OpTrunc, x.Args[0], ir.I32), v.Type)
+		return s.opConst(ir.OpShl, ir.NSW, s.cast(ir.OpSExt, s.cast(ir.OpTrunc, x.Args[0], ir.I32), ir.I64), 32-y.Aux)
 	}},
 	{"ashr(lshr(x, 1), y) = lshr", anything, anything, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		if !s.isNatural(x) {
