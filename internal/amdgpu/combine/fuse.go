@@ -97,7 +97,7 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 	case isa.VXorB32:
 		return eitherWay(c.selectBits) || eitherWay(c.mergeBits)
 	case isa.VAddU32:
-		return eitherWay(c.mergeBits)
+		return eitherWay(c.mergeBits) || eitherWay(c.addInverse)
 	case isa.VLshlrevB32:
 		sum := c.soleSourcesOf(args[1], isa.VAddU32)
 		return sum != nil && c.tryVector(in, isa.VAddLshlU32, sum[0], sum[1], args[0])
@@ -112,6 +112,11 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 		return !signed && isa.Byte0 <= part && part <= isa.Byte3 && c.tryVector(in, isa.VCvtF32Ubyte0+isa.Op(part-isa.Byte0), x)
 	}
 	return in.Format().IsSALU() && c.fuseScalar(in)
+}
+
+func (c *Combiner) addInverse(in *mir.Inst, inverse, y mir.Operand) bool {
+	x := c.soleSourcesOf(inverse, isa.VNotB32)
+	return x != nil && c.tryVector(in, isa.VXadU32, x[0], mir.Constant(^uint32(0)), y)
 }
 
 // vectorField turns a shift and a mask of low bits into one extraction.

@@ -35,6 +35,10 @@ func (c *Combiner) narrow(in *mir.Inst) {
 		only(isa.VAddU32, args[0], args[1])
 	case in.Op == isa.VSubCoU32:
 		only(isa.VSubU32, args[0], args[1])
+	case in.Op == isa.VLshlAddU64 && low && args[2].Is(0):
+		only(isa.VAddU32, args[0], args[3])
+	case in.Op == isa.VLshlAddU64 && low:
+		only(isa.VLshlAddU32, args[0], args[2], args[3])
 	case in.Op == isa.VLshlrevB64 && short && low:
 		only(isa.VLshlrevB32, args[0], args[1])
 	case in.Op == isa.VLshlrevB64 && short:

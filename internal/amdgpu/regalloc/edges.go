@@ -17,9 +17,13 @@ type edgeStates struct {
 	ends   []int32 // by block with one successor
 	moves  []move
 	idle   []uint32
+
+	preset    []move // of constants, made before the branch to presetFor
+	presetFor int32
 }
 
 func (e *edgeStates) reset(blocks int) {
+	e.presetFor = -1
 	e.regs, e.starts, e.ends = e.regs[:0], slab.Zeroed(e.starts, blocks), slab.Zeroed(e.ends, blocks)
 }
 
@@ -255,9 +259,31 @@ func (a *Allocator) hoistEdgeMoves(block int32) int32 {
 			}
 		}
 		if !slices.ContainsFunc(moves, func(m move) bool { return isSlot(m.to) || isSlot(m.from) || needed.Has(m.to.Phys) }) {
+			a.edges.preset = slices.DeleteFunc(append(a.edges.preset[:0], moves...), func(m move) bool { return m.from.Kind != mir.Const })
+			a.edges.presetFor = other
 			a.mover.sequence(a, moves, func(in mir.Inst) { a.f.Add(in) })
 			return succ
 		}
 	}
 	return -1
+}
+
+// withoutPreset removes, from the moves that end the open block, those of constants that are in place already. The
+// sums that a loop starts at zero are also what is left if it is skipped, and were set before that branch.
+func (a *Allocator) withoutPreset(block int32, moves []move) []move {
+	if block != a.edges.presetFor || len(a.edges.preset) == 0 {
+		return moves
+	}
+	var spoiled mir.RegSet
+	for _, in := range a.f.Open() {
+		if in.Op == mir.Call {
+			return moves
+		}
+		for _, o := range a.f.Operands[in.First:][:int(in.NumDefs)+int(in.NumArgs)] {
+			if o.Kind == mir.Fixed {
+				spoiled.Add(o.Phys)
+			}
+		}
+	}
+	return slices.DeleteFunc(moves, func(m move) bool { return !spoiled.Has(m.to.Phys) && slices.Contains(a.edges.preset, m) })
 }

@@ -132,7 +132,7 @@ func (a *Allocator) rewrite() {
 			a.finish(in)
 		}
 		if len(b.Succs()) == 1 && int32(i) != hoisted {
-			a.mover.sequence(a, a.edgeMoves(int32(i)), func(in mir.Inst) { f.Add(in) })
+			a.mover.sequence(a, a.withoutPreset(int32(i), a.edgeMoves(int32(i))), func(in mir.Inst) { f.Add(in) })
 		}
 		b.Insts = f.Close()
 	}

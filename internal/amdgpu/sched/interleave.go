@@ -1,6 +1,8 @@
 package sched
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/slab"
@@ -26,9 +28,9 @@ var (
 	rdnaLatencies = latencies{vector: 5, transcendental: 10, toScalar: 5, slow: 4, scalarLoad: 40, sharedLoad: 64, load: 256}
 	// Those of arithmetic are the wait states that would otherwise be s_nops.
 	cdna3Latencies = latencies{vector: 1, transcendental: 2, toScalar: 3, slow: 1, scalarLoad: 10, sharedLoad: 16, load: 64}
+	gcnLatencies   = latencies{vector: 1, transcendental: 1, toScalar: 1, slow: 1, scalarLoad: 10, sharedLoad: 16, load: 64}
 )
 
-// latenciesOf returns nil for a chip on which arithmetic hardly ever waits for arithmetic.
 func latenciesOf(chip *target.Chip) *latencies {
 	switch {
 	case chip.Generation >= target.GFX10:
@@ -36,7 +38,7 @@ func latenciesOf(chip *target.Chip) *latencies {
 	case chip.Set >= target.CDNA3:
 		return &cdna3Latencies
 	}
-	return nil
+	return &gcnLatencies
 }
 
 // An interleaver fills the cycles in which one chain of instructions waits with the instructions of others.
@@ -165,6 +167,13 @@ func (s *Scheduler) issue(in *mir.Inst, start int32, b *booking) int32 {
 		s.nextAccess = start + length
 	}
 	return start + length
+}
+
+// canGain reports whether a block is worth interleaving. Where arithmetic never waits, all that can be gained is
+// to work in the shadow of a load, which counts only in a short block.
+func (l *latencies) canGain(insts []mir.Inst) bool {
+	const short = 32
+	return len(insts) > 2 && (l.toScalar > 1 || len(insts) <= short && slices.ContainsFunc(insts, func(in mir.Inst) bool { return isLoad(&in) }))
 }
 
 func (l *latencies) issueTime(in *mir.Inst) int32 {

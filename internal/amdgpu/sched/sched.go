@@ -3,7 +3,7 @@
 // Two things matter most: that loads start long before
 // their results are needed, and that few enough registers are live for many waves to fit. The scheduler sets a
 // budget of registers from the occupancy that the function can have anyway, and spends it on moving loads up.
-// On chips where arithmetic waits for arithmetic, it then interleaves independent instructions (interleave.go).
+// It then fills the cycles in which a wave would wait with independent instructions (interleave.go).
 // It builds no graph of dependences, and each instruction looks at a bounded window.
 package sched
 
@@ -58,8 +58,8 @@ func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int
 		peak = max(peak, s.hoistLoads(int32(i)))
 	}
 	s.latencies, s.base = latenciesOf(f.Chip), 0
-	for i := 0; s.latencies != nil && i < len(f.Blocks); i++ {
-		if len(f.Blocks[i].Insts) > 2 {
+	for i := range f.Blocks {
+		if s.canGain(f.Blocks[i].Insts) {
 			s.interleave(int32(i), min(s.budget, max(peak, alwaysFree)))
 		}
 	}
