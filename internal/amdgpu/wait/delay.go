@@ -4,7 +4,8 @@ import "github.com/simtc/simtc/internal/amdgpu/isa"
 
 // From gfx11 a vector instruction issues even if its sources are not ready, and then stalls the ALU for all
 // waves. s_delay_alu holds it back instead, so that another wave can run. It never affects results.
-// The source is the RDNA3 manual, "ALU Instruction Software Scheduling".
+// The source is the RDNA3 manual, "ALU Instruction Software Scheduling". It gives no latencies, so those
+// below are estimates.
 type delays struct {
 	now          int32 // in cycles, if the wave ran alone
 	valu, trans  int32 // how many of each have issued

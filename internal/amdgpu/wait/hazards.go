@@ -47,7 +47,7 @@ var hazards = [...]hazard{
 	// s_setreg writes a hardware register that is then read or written.
 	{target.GCN1, target.CDNA4, setsRegister, setsRegister | getsRegister, sameHardwareRegister, 2},
 
-	// The CDNA manuals, "Dependency Resolution: Required Independent Instructions".
+	// "Dependency Resolution" in the matrix chapter of each CDNA manual.
 	{target.CDNA2, target.CDNA4, vectorALU | leaves, matrix, feedsVectorOrCalls, 2},
 	{target.CDNA2, target.CDNA4, valuWritesScalar, matrix, writesExec, 4},
 	{target.CDNA2, target.CDNA4, dot, vectorALU | matrix | vectorMemory | sharedMemory, disturbsDot, 3},

@@ -7,8 +7,9 @@ import (
 )
 
 // A matrixLatency holds the wait states between an mfma and the uses of its result. The source is
-// "Dependency Resolution: Required Independent Instructions" in the CDNA manuals. Where they tell apart
-// more kinds of second instruction, this has the greatest figure.
+// "Dependency Resolution" in the matrix chapter of each CDNA manual. Where they tell apart more kinds of second
+// instruction, this has the greatest figure. CDNA4's for narrow products of more than two passes are the
+// distances that LLVM's code keeps.
 type matrixLatency struct {
 	chained int // the same instruction adds to exactly that result
 	addend  int // any other mfma adds to a part of it
@@ -52,10 +53,20 @@ func (p *probe) matrixStates(first *isa.Inst) int {
 			return latency.alu
 		}
 		return latency.memory
-	case first.Src[2].IsRegister() && writes(p.chip, second, first.Source(p.chip, 2)): // the addend is read late
-		return m.Passes(p.chip) - 1
+	case first.Src[2].IsRegister() && writes(p.chip, second, first.Source(p.chip, 2)):
+		return statesUntilAddendIsRead(p.chip, m)
 	}
 	return 0
+}
+
+// statesUntilAddendIsRead returns how long an mfma's addend must not be overwritten. Table 26 of the CDNA2 manual
+// asks for 1, 11 and 19 states after 2, 8 and 16 passes, which is more than LLVM's code keeps.
+func statesUntilAddendIsRead(chip *target.Chip, product shapes.Product) int {
+	passes := product.Passes(chip)
+	if chip.Set == target.CDNA2 && passes > 2 && product.Shape().A != shapes.F64 {
+		return passes + 3
+	}
+	return passes - 1
 }
 
 func (p *probe) statesBetweenProducts(first *isa.Inst, latency matrixLatency) int {

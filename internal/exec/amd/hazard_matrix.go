@@ -10,7 +10,7 @@ import (
 
 // matrixHazards follows "Dependency Resolution: Required Independent Instructions" in the CDNA3 manual, and
 // "Requirements for WMMA data hazards" in RDNA4's. Where CDNA2 and CDNA4 differ, the figures are the distances
-// that LLVM's code keeps.
+// that LLVM's code keeps. The CDNA2 manual asks for four states more than that before a long product's C is overwritten.
 var matrixHazards = [...]hazard{
 	{vectorWrite, 2, target.CDNA2, target.CDNA4, "an mfma reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.product != 0) }, nil},
 	{vectorWritesSGPR, 4, target.CDNA2, target.CDNA4, "an mfma runs", func(in *inst) []isa.Range { return when(in.product != 0, execMask) }, nil},
