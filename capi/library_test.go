@@ -15,6 +15,7 @@ import (
 
 // TestLibrary builds the library with cgo, whether or not the test itself is, and runs its clients.
 func TestLibrary(t *testing.T) {
+	testenv.Slow(t, "builds the project again, with cgo")
 	cc, folder := testenv.Tool(t, "cc"), t.TempDir()
 	library, client := filepath.Join(folder, "libsimtc.so"), filepath.Join(folder, "client")
 	run := func(t *testing.T, want, program string, args ...string) {

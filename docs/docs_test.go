@@ -19,6 +19,7 @@ import (
 var (
 	script      = regexp.MustCompile("(?ms)^```sh\n(.*?)^```\n(?:```text\n(.*?)^```)?")
 	outsideTool = regexp.MustCompile(`\b(?:(?:clang|llc|opt|mlir-opt|mlir-translate)-22|python3|cc)\b`)
+	builds      = regexp.MustCompile(`\bgo (?:run|build|install|test)\b|tools/release`)
 	link        = regexp.MustCompile(`\]\(([\w./-]+\.\w+)[)#]`)
 	examples    = regexp.MustCompile(`(?m)^Examples:\n((?:  .*\n)+)`)
 )
@@ -52,13 +53,20 @@ func newCheckout(t *testing.T) checkout {
 			t.Fatal(err)
 		}
 	}
-	c.run(t, "go install ./cmd/simtc")
+	// Built where it is, simtc is only linked: its packages are in Go's cache.
+	build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-buildvcs=false", "-o", filepath.Join(string(c), "bin", "simtc"), "../cmd/simtc")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 	return c
 }
 
 // run returns all that a script prints. It must succeed.
 func (c checkout) run(t *testing.T, script string) string {
 	t.Helper()
+	if builds.MatchString(script) {
+		testenv.Slow(t, "builds a copy of the project")
+	}
 	for _, tool := range outsideTool.FindAllString(script, -1) {
 		testenv.Tool(t, tool)
 	}
@@ -120,6 +128,15 @@ func TestLinks(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), target[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
+		}
+	}
+}
+
+func TestEveryPageIsListed(t *testing.T) {
+	readme := string(must(os.ReadFile("../README.md")))
+	for _, page := range must(filepath.Glob("*.md")) {
+		if !strings.Contains(readme, "](docs/"+page+") |") {
+			t.Errorf("%s is not in the README's table", page)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package testenv finds the outside programs that some tests compare simtc with.
+// Package testenv finds the outside programs that some tests compare simtc with, and says how much tests should do.
 package testenv
 
 import (
@@ -28,7 +28,7 @@ func need(t testing.TB, name string, err error) {
 	if err == nil {
 		return
 	}
-	if os.Getenv("CI") != "" {
+	if inCI() {
 		t.Fatalf("CI needs %s: %v", name, err)
 	}
 	t.Skipf("%s is not installed", name)
@@ -52,4 +52,22 @@ func Files(t testing.TB, variable string) (contents [][]byte) {
 		contents = append(contents, data)
 	}
 	return contents
+}
+
+func inCI() bool { return os.Getenv("CI") != "" }
+
+// Size returns how much a test should do: a sample on a desk, and all of it in CI.
+func Size[T any](quick, full T) T {
+	if inCI() {
+		return full
+	}
+	return quick
+}
+
+// Slow skips a test that takes long for that reason, except in CI.
+func Slow(t testing.TB, reason string) {
+	t.Helper()
+	if !inCI() {
+		t.Skipf("it %s: set CI=true to run it", reason)
+	}
 }
