@@ -97,7 +97,8 @@ func (m *meter) update(p run.Progress) {
 	const interval = 200 * time.Millisecond
 	if now := time.Now(); now.After(m.next) {
 		m.next = now.Add(interval)
-		m.show(fmt.Sprintf("%d of %.0f work-groups (%.0f%%), %.1f million wave instructions", p.Groups, m.groups, 100*float64(p.Groups)/m.groups, float64(p.Instructions)/1e6))
+		percent, millions := 100*float64(p.Groups)/m.groups, float64(p.Instructions)/1e6
+		m.show(fmt.Sprintf("%d of %.0f work-groups (%.0f%%), %.1f million wave instructions", p.Groups, m.groups, percent, millions))
 	}
 }
 

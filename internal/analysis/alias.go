@@ -13,7 +13,7 @@ func (s *Set) MayAlias(a, b *ir.Value) bool {
 	switch {
 	case isInvariant(a) || isInvariant(b):
 		return false
-	case !isAccess(a) || !isAccess(b):
+	case !a.Op.IsAccess() || !b.Op.IsAccess():
 		return s.mayTouchSameObject(a, b)
 	}
 	p, q := a.Args[0], b.Args[0]
@@ -31,8 +31,6 @@ func (s *Set) MayAlias(a, b *ir.Value) bool {
 	}
 	return s.mayReachSameObject(a, p, b, q)
 }
-
-func isAccess(v *ir.Value) bool { return ir.OpLoad <= v.Op && v.Op <= ir.OpCmpXchg }
 
 func isInvariant(v *ir.Value) bool {
 	if v.Op != ir.OpLoad || v.Has(ir.Volatile) {

@@ -54,9 +54,6 @@ func (b Bits) Align() uint64 { return 1 << min(b.TrailingZeros(), 32) }
 // NonNegative reports whether the sign bit of a value of that width is zero.
 func (b Bits) NonNegative(width int) bool { return b.Zero>>(width-1)&1 != 0 }
 
-// Negative reports whether the sign bit of a value of that width is one.
-func (b Bits) Negative(width int) bool { return b.One>>(width-1)&1 != 0 }
-
 // Disjoint reports whether no bit can be set in both values, so that adding them never carries.
 func (b Bits) Disjoint(other Bits) bool { return b.Max()&other.Max() == 0 }
 

@@ -12,17 +12,16 @@ import (
 type DomTree struct {
 	nodes    []domNode // by block
 	preorder []*ir.Block
-	children []*ir.Block
 
 	links []domLink // by the search's number
 	path  []int32
 }
 
 type domNode struct {
-	idom                    *ir.Block
-	first, size             int32 // its subtree in preorder; the size of an unreachable block's is 0
-	firstChild, numChildren int32
-	depth                   int32
+	idom        *ir.Block
+	first, size int32 // its subtree in preorder; the size of an unreachable block's is 0
+	next        int32 // while laying out: where the subtree of its next child starts
+	depth       int32
 }
 
 // A domLink is a node of the forest over which semidominators are minimized.
@@ -59,12 +58,6 @@ func (t *DomTree) Common(a, b *ir.Block) *ir.Block {
 		a = t.Idom(a)
 	}
 	return a
-}
-
-// Children returns the blocks whose immediate dominator is b, in reverse postorder.
-func (t *DomTree) Children(b *ir.Block) []*ir.Block {
-	n := &t.nodes[b.ID]
-	return t.children[n.firstChild:][:n.numChildren]
 }
 
 // Preorder returns the reachable blocks, each followed at once by all that it dominates.
@@ -119,26 +112,16 @@ func (t *DomTree) layOut(order []*ir.Block) {
 		n.size++
 		if n.idom != nil {
 			t.nodes[n.idom.ID].size += n.size
-			t.nodes[n.idom.ID].numChildren++
 		}
 	}
 	t.preorder = slab.Zeroed(t.preorder, len(order))
-	t.children = slab.Zeroed(t.children, len(order))
-	var taken int32
 	for _, b := range order {
 		n := &t.nodes[b.ID]
-		n.firstChild, n.numChildren, taken = taken, 0, taken+n.numChildren
 		if n.idom != nil {
 			parent := &t.nodes[n.idom.ID]
-			slot := parent.firstChild + parent.numChildren
-			n.first, n.depth = parent.first+1, parent.depth+1
-			if parent.numChildren > 0 {
-				elder := &t.nodes[t.children[slot-1].ID]
-				n.first = elder.first + elder.size
-			}
-			t.children[slot] = b
-			parent.numChildren++
+			n.first, n.depth = parent.next, parent.depth+1
+			parent.next += n.size
 		}
-		t.preorder[n.first] = b
+		n.next, t.preorder[n.first] = n.first+1, b
 	}
 }

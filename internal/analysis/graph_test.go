@@ -41,7 +41,7 @@ func TestDominatorsMeetTheirDefinition(t *testing.T) {
 					t.Fatalf("seed %d: the frontier of %s is wrong about %s", seed, a.Name, b.Name)
 				}
 			}
-			if first, _ := tree.Span(a); tree.Preorder()[first] != a || !slices.Contains(tree.Children(tree.Idom(a)), a) {
+			if first, _ := tree.Span(a); tree.Preorder()[first] != a || !tree.Dominates(tree.Idom(a), a) || tree.Depth(a) != tree.Depth(tree.Idom(a))+1 {
 				t.Fatalf("seed %d: %s is misplaced in the tree", seed, a.Name)
 			}
 		}

@@ -1,7 +1,8 @@
 // Package dominance tells which nodes of a graph lie on every path from its root to another.
 //
 // It is Lengauer and Tarjan's simple algorithm ("A fast algorithm for finding dominators in a flowgraph",
-// 1979): n log n on any graph, so that no input can make the verifier slow.
+// 1979): n log n on any graph, so that no input can make the verifier slow. It works on plain numbers, because the
+// verifier is below package analysis, whose tree needs IR that is known to be sound.
 package dominance
 
 import "github.com/simtc/simtc/internal/slab"

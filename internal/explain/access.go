@@ -22,8 +22,6 @@ const (
 	flat     = "flat"
 )
 
-func isAccess(v *ir.Value) bool { return ir.OpLoad <= v.Op && v.Op <= ir.OpCmpXchg }
-
 func spaceName(space ir.Space) string {
 	switch space {
 	case ir.Flat:
@@ -45,12 +43,12 @@ func (s *subject) listAccesses() {
 	var footprint exec.Footprint
 	objects := map[ir.Pos]*ir.Value{}
 	for v := range instructions(s.f.Blocks) {
-		if isAccess(v) {
+		if v.Op.IsAccess() {
 			objects[v.Pos] = s.facts.Object(v.Args[0])
 		}
 	}
 	for v := range instructions(s.facts.Cycles().Order) {
-		if !isAccess(v) {
+		if !v.Op.IsAccess() {
 			continue
 		}
 		pointer := v.Args[0]

@@ -27,7 +27,8 @@ func (s *subject) adviseOnAccesses() {
 		}, excess, wordConflicts},
 		{"flat", func(a *Access) string { return a.Flat }, each(2), wordFlat},
 		{"unmerged", func(a *Access) string {
-			return when(a.Unmerged != "" && a.Space != private && (a.declined.why == analysis.MayAlias || a.declined.why == analysis.Misaligned), hindrances[a.declined.why])
+			canBeHelped := a.declined.why == analysis.MayAlias || a.declined.why == analysis.Misaligned
+			return when(a.Unmerged != "" && a.Space != private && canBeHelped, hindrances[a.declined.why])
 		}, each(accessWeight / 2), wordUnmerged},
 		{"uncombined", func(a *Access) string {
 			return when(a.Lanes > 1 && a.declined.why > analysis.OneLane, a.Uncombined)

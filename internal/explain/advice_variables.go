@@ -32,9 +32,9 @@ func (s *subject) anchorOf(v *ir.Value, arg int) anchor {
 	switch {
 	case v.Op == ir.OpCall:
 		return passed
-	case v.Op == ir.OpPtrToInt, isAccess(v) && arg > 0:
+	case v.Op == ir.OpPtrToInt, v.Op.IsAccess() && arg > 0:
 		return stored
-	case !isAccess(v):
+	case !v.Op.IsAccess():
 		return 0
 	case !v.IsPlainAccess():
 		return volatile
@@ -60,7 +60,7 @@ func (s *subject) adviseOnVariables() {
 				continue
 			}
 			u := &uses[s.facts.Object(arg).ID]
-			if isAccess(v) && i == 0 {
+			if v.Op.IsAccess() && i == 0 {
 				u.weight, u.accesses = u.weight+inLoops(s.facts.Cycles().Depth(v.Block), accessWeight), u.accesses+1
 			}
 			if a := s.anchorOf(v, i); a > u.anchor || u.at == nil {
@@ -77,7 +77,8 @@ func (s *subject) adviseOnVariables() {
 			continue
 		}
 		size := allocaBytes(s.f.Module, s.values[id])
-		text := fmt.Sprintf("A variable%s stays in %s memory, with %s%s.", when(size > 0, " of "+count(size, "byte")), memory, count(u.accesses, "access"), anchors[u.anchor].why)
+		text := fmt.Sprintf("A variable%s stays in %s memory, with %s%s.",
+			when(size > 0, " of "+count(size, "byte")), memory, count(u.accesses, "access"), anchors[u.anchor].why)
 		s.find("private_array", u.weight, s.locate(u.at), text, anchors[u.anchor].advice)
 	}
 }

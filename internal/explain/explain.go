@@ -62,7 +62,8 @@ func (e *Explainer) Report() (r *Report, err error) {
 		}
 	}
 	if funcs == nil && e.Kernel != "" {
-		return nil, &target.OptionError{Message: fmt.Sprintf("no kernel is called %s%s; the module has %s", e.Kernel, spelling.Hint(e.Kernel, names), strings.Join(names, ", "))}
+		hint, all := spelling.Hint(e.Kernel, names), strings.Join(names, ", ")
+		return nil, &target.OptionError{Message: fmt.Sprintf("no kernel is called %s%s; the module has %s", e.Kernel, hint, all)}
 	}
 	r = &Report{Chip: e.job.Chip.Name, WaveSize: e.job.Chip.WaveSize, Findings: []Finding{}, Functions: []*Function{}}
 	err = pipeline.Guard("explain", func() {

@@ -170,7 +170,8 @@ func (p *printer) accesses(accesses []Access) {
 		p.line("\n  Memory accesses, predicted for one wave")
 	}
 	rows(p, accesses, mostRows, func(a Access) {
-		p.line("    %s\t%s %s\t%d B%s\t%s\t%s\t%s", a.Location, a.Space, a.noun(), a.Bytes, when(a.Copies > 1, fmt.Sprint(" x", a.Copies)), a.Object, a.pattern(), a.verdict())
+		copies := when(a.Copies > 1, fmt.Sprint(" x", a.Copies))
+		p.line("    %s\t%s %s\t%d B%s\t%s\t%s\t%s", a.Location, a.Space, a.noun(), a.Bytes, copies, a.Object, a.pattern(), a.verdict())
 	})
 	var left []string
 	for _, a := range accesses {

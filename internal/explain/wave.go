@@ -67,7 +67,7 @@ func (w *wave) findWanted() (wanted []*ir.Value) {
 	order, isWanted := w.facts.Cycles().Order, make([]bool, len(w.exact))
 	var work []*ir.Value
 	for v := range instructions(order) {
-		if isAccess(v) || v.Op == ir.OpCondBr {
+		if v.Op.IsAccess() || v.Op == ir.OpCondBr {
 			work = append(work, v.Args[0])
 		}
 	}

@@ -99,7 +99,10 @@ func (a Access) Aux() uint64 {
 
 // Access unpacks the access of a load, a store, an atomic or a fence.
 func (v *Value) Access() Access {
-	return Access{Align: v.Align(), Ordering: v.Ordering(), Failure: Ordering(v.Aux >> 16), Scope: Scope(v.Aux >> 24), RMW: RMW(v.Aux >> 32), OneSpace: v.Aux>>40&1 != 0}
+	return Access{
+		Align: v.Align(), Ordering: v.Ordering(), Failure: Ordering(v.Aux >> 16),
+		Scope: Scope(v.Aux >> 24), RMW: RMW(v.Aux >> 32), OneSpace: v.Aux>>40&1 != 0,
+	}
 }
 
 // Align returns the alignment of an access or an alloca, or of the destination of a memcpy, memmove or memset.

@@ -33,6 +33,14 @@ func (op Op) IsIntrinsic() bool { return op > OpVAArg }
 // IsCast reports whether the op is one of LLVM's conversions.
 func (op Op) IsCast() bool { return OpTrunc <= op && op <= OpBitcast }
 
+// IsAccess reports whether the op is a load, a store, an atomicrmw or a cmpxchg.
+func (op Op) IsAccess() bool { return OpLoad <= op && op <= OpCmpXchg }
+
+// IsStaticAlloca reports whether the value is an alloca that has a fixed place in its function's frame.
+func (v *Value) IsStaticAlloca() bool {
+	return v.Op == OpAlloca && v.Block == v.Block.Func.Entry() && v.Args[0].Op == OpConst
+}
+
 // HasSideEffects reports whether the instruction must stay even if nothing uses its result.
 func (v *Value) HasSideEffects() bool {
 	if v.Op == OpLoad {

@@ -99,7 +99,7 @@ func (e *Emitter) number(order []*ir.Block) {
 			default:
 				e.values[v.ID].register = e.newRegisters(1)
 			}
-			if isStatic(v) {
+			if v.IsStaticAlloca() {
 				offset := ir.AlignUp(e.frameSize, v.Align())
 				e.values[v.ID].offset, e.frameAlign = offset, max(e.frameAlign, v.Align())
 				e.frameSize = offset + max(e.module.Types.SizeOf(v.AllocatedType())*v.Args[0].Aux, 1)

@@ -31,10 +31,6 @@ type place struct {
 	isNamed bool // the base is a global, an alloca or a parameter, in its own space
 }
 
-func isStatic(v *ir.Value) bool {
-	return v.Op == ir.OpAlloca && v.Block == v.Block.Func.Entry() && v.Args[0].Op == ir.OpConst
-}
-
 // locate returns the place that a pointer points to. A generic pointer to a named object gives that object's space.
 func (e *Emitter) locate(p *ir.Value) place {
 	at := place{base: p, space: p.Type.Space()}
@@ -48,7 +44,7 @@ func (e *Emitter) locate(p *ir.Value) place {
 	switch {
 	case object.Op == ir.OpGlobal && e.f.GlobalOf(object).Kind == ir.Variable:
 		home = homeOf(e.f.GlobalOf(object))
-	case isStatic(object):
+	case object.IsStaticAlloca():
 		home = ir.Private
 	case isInPlace(e.f, object):
 		home = ir.KernelParams
@@ -104,7 +100,7 @@ func (e *Emitter) addressOf(v *ir.Value, at place) {
 }
 
 func (e *Emitter) stack(v *ir.Value) {
-	if isStatic(v) {
+	if v.IsStaticAlloca() {
 		e.addressOf(v, e.locate(v))
 		return
 	}

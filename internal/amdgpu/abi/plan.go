@@ -113,7 +113,7 @@ func (p *Plan) scan(f *Func, seenBy []*Func) {
 				}
 			case v.Op == ir.OpTrap && p.Chip.Generation < target.GFX9:
 				f.Inputs |= 1 << ImplicitArgPtr // for the queue
-			case v.Op == ir.OpAlloca && !IsStatic(v), v.Op == ir.OpStackSave, v.Op == ir.OpStackRestore:
+			case v.Op == ir.OpAlloca && !v.IsStaticAlloca(), v.Op == ir.OpStackSave, v.Op == ir.OpStackRestore:
 				f.DynamicStack = true
 			case len(args) == 0:
 				if input, ok := InputOf(v.Op); ok {

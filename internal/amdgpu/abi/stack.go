@@ -4,17 +4,11 @@ import (
 	"math/bits"
 
 	"github.com/simtc/simtc/internal/amdgpu/mir"
-	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
 // MaxFrameBytes is the most scratch memory that a lane can have: a wave's size is 13 bits of KiB.
 const MaxFrameBytes = (1<<13 - 1) << 10 / 64
-
-// IsStatic reports whether an alloca has a fixed place in its function's frame.
-func IsStatic(alloca *ir.Value) bool {
-	return alloca.Block == alloca.Block.Func.Entry() && alloca.Args[0].Op == ir.OpConst
-}
 
 // FrameBase returns the scalar offset at which the function's frame starts. A function that has no dynamic
 // stack leaves the stack pointer there, and moves it only for the length of each call.

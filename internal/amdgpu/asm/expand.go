@@ -88,22 +88,11 @@ func farJumpBytes(chip *target.Chip) int32 {
 // farJump returns the instructions for a branch that is out of reach. The distance counts from the end
 // of their s_getpc_b64. They change SCC, which is never live across a branch.
 func farJump(chip *target.Chip, op isa.Op, pair isa.Operand, distance int32) []isa.Inst {
-	steps := guard([]isa.Inst{{Op: opposite(op), Imm: farJumpBytes(chip) / 4}, {Op: isa.SGetpcB64, Dst: pair}}, chip)
+	steps := guard([]isa.Inst{{Op: op.Opposite(), Imm: farJumpBytes(chip) / 4}, {Op: isa.SGetpcB64, Dst: pair}}, chip)
 	steps = append(steps, add(isa.SAddU32, pair, isa.Literal, uint32(distance)), add(isa.SAddcU32, pair+1, isa.InlineInt(int(distance>>31)), 0))
 	steps = append(guard(steps, chip), isa.Inst{Op: isa.SSetpcB64, Src: [4]isa.Operand{pair}})
 	if op == isa.SBranch {
 		return steps[1:]
 	}
 	return steps
-}
-
-func opposite(branch isa.Op) isa.Op {
-	for _, pair := range [...][2]isa.Op{
-		{isa.SCbranchScc0, isa.SCbranchScc1}, {isa.SCbranchVccz, isa.SCbranchVccnz}, {isa.SCbranchExecz, isa.SCbranchExecnz},
-	} {
-		if branch == pair[0] || branch == pair[1] {
-			return pair[0] + pair[1] - branch
-		}
-	}
-	return isa.Invalid
 }

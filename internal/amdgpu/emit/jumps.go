@@ -5,6 +5,8 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/amdgpu/mir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // jumps is the scratch memory for joining blocks up.
@@ -19,17 +21,6 @@ type body struct {
 	branch     isa.Op // if it has two successors
 	stands     int32  // the block that stands for it: itself, unless it only leads to another
 	index      int32  // in the result
-}
-
-func opposite(branch isa.Op) isa.Op {
-	for _, pair := range [...][2]isa.Op{
-		{isa.SCbranchScc0, isa.SCbranchScc1}, {isa.SCbranchVccz, isa.SCbranchVccnz}, {isa.SCbranchExecz, isa.SCbranchExecnz},
-	} {
-		if branch == pair[0] || branch == pair[1] {
-			return pair[0] + pair[1] - branch
-		}
-	}
-	panic("emit: " + branch.String() + " is no conditional branch")
 }
 
 // connect drops the blocks that do nothing, and ends the others with the fewest jumps.
@@ -68,7 +59,9 @@ func (e *Emitter) connect() []asm.Block {
 			if b.branch != isa.Invalid {
 				taken, branch := otherwise, b.branch
 				if otherwise = e.bodies[target(i, 1)].index; taken == next {
-					taken, otherwise, branch = otherwise, taken, opposite(branch)
+					if taken, otherwise, branch = otherwise, taken, branch.Opposite(); branch == isa.Invalid {
+						panic("emit: a block with two successors has no conditional branch")
+					}
 				}
 				insts = append(insts, isa.Inst{Op: branch, Imm: taken})
 			}
@@ -83,4 +76,35 @@ func (e *Emitter) connect() []asm.Block {
 		e.blocks = append(e.blocks, asm.Block{Insts: insts})
 	}
 	return e.blocks
+}
+
+// condition prepares a block's branch, and returns the instruction that takes it.
+func (e *Emitter) condition(branch *mir.Inst) isa.Op {
+	if branch.Op != mir.BranchAny {
+		return branch.Op
+	}
+	mask := e.f.Args(branch)[0].Phys
+	switch {
+	case mask == isa.VCC && e.vcczIsSound():
+		return isa.SCbranchVccnz
+	case e.f.Mask.CmpLg.On(e.f.Chip):
+		e.add(e.f.Mask.CmpLg, 0, mask, isa.Zero)
+	default:
+		e.add(isa.SOrB64, mask, mask, mask)
+	}
+	return isa.SCbranchScc1
+}
+
+// vcczIsSound reports whether vccz describes vcc. It is not updated when half of vcc is written, and before
+// gfx8 a scalar load in flight can upset it.
+func (e *Emitter) vcczIsSound() bool {
+	var buffer isa.Ranges
+	for i := len(e.insts) - 1; i >= e.blockStart && e.f.Chip.Generation >= target.GFX8; i-- {
+		for _, written := range e.insts[i].Writes(e.f.Chip, &buffer) {
+			if written.Overlaps(isa.Range{First: isa.VCC, Count: 2}) {
+				return int(written.Count) == e.f.MaskDwords
+			}
+		}
+	}
+	return false
 }

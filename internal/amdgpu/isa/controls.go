@@ -107,3 +107,13 @@ func bit(b bool) uint32 {
 	}
 	return 0
 }
+
+// Opposite returns the branch that is taken when a conditional one is not, or Invalid.
+func (op Op) Opposite() Op {
+	for _, pair := range [...][2]Op{{SCbranchScc0, SCbranchScc1}, {SCbranchVccz, SCbranchVccnz}, {SCbranchExecz, SCbranchExecnz}} {
+		if op == pair[0] || op == pair[1] {
+			return pair[0] + pair[1] - op
+		}
+	}
+	return Invalid
+}

@@ -86,12 +86,26 @@ func TestPairsAgainstLLVM(t *testing.T) {
 	}
 }
 
-func TestPickByte(t *testing.T) {
+// pickByte returns the Mods and the Imm with which a PicksByte instruction has that Byte.
+func pickByte(chip *target.Chip, op Op, n int) (Mods, int32) {
+	low, high := op.Info().byteSelectors()
+	switch {
+	case n == 0:
+		return 0, 0
+	case op.Info().Format != VOP1 || chip.Generation >= target.GFX12:
+		return low*Mods(n&1) | high*Mods(n>>1), 0
+	case low == 0:
+		return SDWA, SDWAControl{Src: [2]Part{Word1}}.Imm()
+	}
+	return SDWA, SDWAControl{Src: [2]Part{Byte0 + Part(n)}}.Imm()
+}
+
+func TestByte(t *testing.T) {
 	for _, chip := range []*target.Chip{target.Lookup("gfx942"), target.Lookup("gfx1201")} {
 		for op, step := range map[Op]int{VCvtF32Fp8: 1, VCvtPkF32Bf8: 2, VCvtPkFp8F32: 2, VCvtSrBf8F32: 1} {
 			for n := 0; n < 4; n += step {
 				in := Inst{Op: op, Dst: V0, Src: src{V0, V0}}
-				in.Mods, in.Imm = PickByte(chip, op, n)
+				in.Mods, in.Imm = pickByte(chip, op, n)
 				if err := Verify(chip, &in); err != nil || in.Byte() != n {
 					t.Errorf("%s: %s picks byte %d, want %d: %v", chip.Name, in.Text(chip), in.Byte(), n, err)
 				}

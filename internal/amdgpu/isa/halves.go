@@ -86,17 +86,3 @@ func (in *Inst) Byte() int {
 	low, high := in.Op.Info().byteSelectors()
 	return int(bit(in.Mods&low != 0) | bit(in.Mods&high != 0)<<1)
 }
-
-// PickByte returns the Mods and the Imm with which a PicksByte instruction has that Byte.
-func PickByte(chip *target.Chip, op Op, n int) (Mods, int32) {
-	low, high := op.Info().byteSelectors()
-	switch {
-	case n == 0:
-		return 0, 0
-	case op.Info().Format != VOP1 || chip.Generation >= target.GFX12:
-		return low*Mods(n&1) | high*Mods(n>>1), 0
-	case low == 0:
-		return SDWA, SDWAControl{Src: [2]Part{Word1}}.Imm()
-	}
-	return SDWA, SDWAControl{Src: [2]Part{Byte0 + Part(n)}}.Imm()
-}

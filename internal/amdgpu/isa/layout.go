@@ -154,6 +154,3 @@ func (info *Info) shortLayout(chip *target.Chip) *layout {
 	}
 	return nil
 }
-
-// HasShortForm reports whether a vector ALU instruction can be encoded in four bytes on a chip.
-func (op Op) HasShortForm(chip *target.Chip) bool { return op.Info().shortLayout(chip) != nil }

@@ -16,7 +16,7 @@ func (s *Selector) alloca(v *ir.Value) pair {
 	if v.Type.Space() != ir.Private {
 		s.fn.Refuse(v, "an alloca must be in the private address space")
 	}
-	if !abi.IsStatic(v) {
+	if !v.IsStaticAlloca() {
 		return s.growStack(s.withConstant(ir.OpMul, s.get(v.Args[0]).Lo(), uint32(size)), align)
 	}
 	at := ir.AlignUp(uint64(s.own.FrameBytes), uint64(align))
@@ -38,7 +38,7 @@ func (s *Selector) alloca(v *ir.Value) pair {
 }
 
 func (s *Selector) inFrameAtFixedOffset(v *ir.Value) bool {
-	return v.Op == ir.OpAlloca && abi.IsStatic(v) && (v.Align() <= abi.StackAlign || s.fn.IsKernel())
+	return v.Op == ir.OpAlloca && v.IsStaticAlloca() && (v.Align() <= abi.StackAlign || s.fn.IsKernel())
 }
 
 func (s *Selector) frameOffset(v *ir.Value) (int64, bool) {

@@ -79,7 +79,9 @@ func (s *Selector) computedByVectorUnit(v *ir.Value) bool {
 		return false
 	case v.Op == ir.OpLoad && !s.suitsScalarLoad(v):
 		return true
-	case v.Op.IsCast() && v.Type.IsFloat() && v.Op != ir.OpBitcast, v.Op == ir.OpBSwap, v.Op == ir.OpInsertElement, v.Op == ir.OpExtractElement && v.Args[1].Op != ir.OpConst, v.Op == ir.OpBufferLoad, v.Op == ir.OpAMDMath, v.Op == ir.OpFDiv,
+	case v.Op.IsCast() && v.Type.IsFloat() && v.Op != ir.OpBitcast,
+		v.Op == ir.OpInsertElement, v.Op == ir.OpExtractElement && v.Args[1].Op != ir.OpConst,
+		v.Op == ir.OpBSwap, v.Op == ir.OpBufferLoad, v.Op == ir.OpAMDMath, v.Op == ir.OpFDiv,
 		int(v.Op) < len(floatOps) && floatOps[v.Op] != [3]isa.Op{}:
 		return true
 	}

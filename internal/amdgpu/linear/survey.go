@@ -110,7 +110,8 @@ func (l *Linearizer) inspect(b int32) (cost int32) {
 			} else if in.Imm == mir.Whole {
 				n.needsLanes = true
 			}
-		case format == isa.SMEM, in.Op == mir.Call, in.Op == mir.WaveScan, in.Op == mir.EnterWholeWave, in.Is(isa.Multiplies), in.Op == mir.BranchAny, in.Mods&(mir.SetsM0|isa.GDS) != 0,
+		case format == isa.SMEM, in.Op == mir.Call, in.Op == mir.WaveScan, in.Op == mir.EnterWholeWave,
+			in.Is(isa.Multiplies), in.Op == mir.BranchAny, in.Mods&(mir.SetsM0|isa.GDS) != 0,
 			format.IsSALU() && in.Op < isa.NumOps && (in.Is(isa.Branch) || in.Mods&mir.Ordered != 0 && in.Op != isa.SWaitcnt && in.Op != isa.Await):
 			n.needsLanes = true
 		case in.Is(isa.AccessesMemory) && in.NumDefs > 0:

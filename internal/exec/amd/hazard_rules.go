@@ -50,29 +50,45 @@ var events = [numEvents]struct {
 // README-ISA.md of Mesa's ACO. Which of the other chips have each rule is what LLVM's code keeps to.
 // forwarding.go has those that are not a distance between two instructions.
 var hazards = [...]hazard{
-	{settingWrite, 2, target.GCN1, target.CDNA4, "s_getreg reads it", func(in *inst) []isa.Range { return when(in.Op == isa.SGetregB32, setting(in)) }, nil},
+	{settingWrite, 2, target.GCN1, target.CDNA4, "s_getreg reads it", func(in *inst) []isa.Range {
+		return when(in.Op == isa.SGetregB32, setting(in))
+	}, nil},
 	{settingWrite, 1, target.GCN1, target.GCN2, "s_setreg writes it", settingsWritten, nil},
 	{settingWrite, 2, target.GCN3, target.CDNA4, "s_setreg writes it", settingsWritten, nil},
-	{vectorWritesSGPR, 5, target.GCN1, target.CDNA4, "a vector instruction reads vccz", func(in *inst) []isa.Range { return when(in.readsFlag(isa.VCCZ), vcc) }, nil},
-	{vectorWritesSGPR, 5, target.GCN1, target.CDNA4, "a vector instruction reads execz", func(in *inst) []isa.Range { return when(in.readsFlag(isa.ExecZ), execMask) }, nil},
+	{vectorWritesSGPR, 5, target.GCN1, target.CDNA4, "a vector instruction reads vccz", func(in *inst) []isa.Range {
+		return when(in.readsFlag(isa.VCCZ), vcc)
+	}, nil},
+	{vectorWritesSGPR, 5, target.GCN1, target.CDNA4, "a vector instruction reads execz", func(in *inst) []isa.Range {
+		return when(in.readsFlag(isa.ExecZ), execMask)
+	}, nil},
 	{vectorWritesSGPR, 4, target.GCN1, target.CDNA4, "it selects a lane", func(in *inst) []isa.Range {
 		return in.sourceIf(in.Op == isa.VReadlaneB32 || in.Op == isa.VWritelaneB32, 1)
 	}, nil},
-	{vectorWritesSGPR, 4, target.GCN1, target.CDNA4, "v_div_fmas reads it", func(in *inst) []isa.Range { return when(in.isVALU() && in.Op.Is(isa.ReadsVCC), vcc) }, nil},
+	{vectorWritesSGPR, 4, target.GCN1, target.CDNA4, "v_div_fmas reads it", func(in *inst) []isa.Range {
+		return when(in.isVALU() && in.Op.Is(isa.ReadsVCC), vcc)
+	}, nil},
 	{wideStore, 1, target.GCN2, target.CDNA2, "a vector instruction overwrites it", vectorResults, nil},
 	{vectorWritesSGPR, 5, target.GCN3, target.CDNA4, "a vector memory instruction reads it", func(in *inst) []isa.Range {
 		return in.sourcesIf(in.unit == vectorMemoryUnit, isa.SGPR)
 	}, nil},
-	{vectorWritesSGPR, 4, target.GCN1, target.GCN1, "a scalar load reads it", func(in *inst) []isa.Range { return in.sourcesIf(in.unit == scalarMemoryUnit, isa.SGPR) }, nil},
+	{vectorWritesSGPR, 4, target.GCN1, target.GCN1, "a scalar load reads it", func(in *inst) []isa.Range {
+		return in.sourcesIf(in.unit == scalarMemoryUnit, isa.SGPR)
+	}, nil},
 	{scalarWrite, 4, target.GCN1, target.GCN1, "a scalar buffer load reads it", func(in *inst) []isa.Range {
 		return in.sourcesIf(in.unit == scalarMemoryUnit && in.SrcDwords(0) == 4, isa.SGPR)
 	}, nil},
 	{scalarWrite, 1, target.GCN3, target.CDNA4, "GDS or a message reads it", func(in *inst) []isa.Range {
 		return when(in.Mods&isa.GDS != 0 || in.Op == isa.SSendmsg || in.Op == isa.SSendmsghalt, m0)
 	}, nil},
-	{scalarWrite, 1, target.Vega, target.CDNA4, "s_movrel reads it", func(in *inst) []isa.Range { return when(in.Op.Is(isa.Indexed) && !in.isVALU(), m0) }, nil},
-	{vectorWrite, 2, target.GCN3, target.CDNA4, "a DPP instruction reads it", func(in *inst) []isa.Range { return in.sourcesIf(in.Mods&isa.DPP != 0, isa.VGPR) }, nil},
-	{vectorWritesSGPR, 5, target.GCN3, target.CDNA4, "a DPP instruction runs", func(in *inst) []isa.Range { return when(in.Mods&isa.DPP != 0, execMask) }, nil},
+	{scalarWrite, 1, target.Vega, target.CDNA4, "s_movrel reads it", func(in *inst) []isa.Range {
+		return when(in.Op.Is(isa.Indexed) && !in.isVALU(), m0)
+	}, nil},
+	{vectorWrite, 2, target.GCN3, target.CDNA4, "a DPP instruction reads it", func(in *inst) []isa.Range {
+		return in.sourcesIf(in.Mods&isa.DPP != 0, isa.VGPR)
+	}, nil},
+	{vectorWritesSGPR, 5, target.GCN3, target.CDNA4, "a DPP instruction runs", func(in *inst) []isa.Range {
+		return when(in.Mods&isa.DPP != 0, execMask)
+	}, nil},
 
 	{wideStore, 2, target.CDNA3, target.CDNA4, "a vector instruction overwrites it", vectorResults, nil},
 	{vectorWritesSGPR, 2, target.CDNA3, target.CDNA4, "a vector instruction reads it", func(in *inst) []isa.Range {
@@ -86,14 +102,22 @@ var hazards = [...]hazard{
 		return when(in.readsLane() || in.Op == isa.VWritelaneB32 || in.Op.Is(isa.Permutes), execMask)
 	}, nil},
 	{vectorWrite, 1, target.CDNA3, target.CDNA4, "a lane of it is read", func(in *inst) []isa.Range { return in.sourceIf(in.readsLane(), 0) }, nil},
-	{partialWrite, 1, target.CDNA3, target.CDNA4, "a vector instruction reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.isVALU()) }, nil},
+	{partialWrite, 1, target.CDNA3, target.CDNA4, "a vector instruction reads it", func(in *inst) []isa.Range {
+		return in.vectorReadsIf(in.isVALU())
+	}, nil},
 	{transcendentalWrite, 1, target.CDNA3, target.CDNA4, "another kind of vector instruction reads it", func(in *inst) []isa.Range {
 		return in.vectorReadsIf(in.isVALU() && !in.Op.Is(isa.Transcendental))
 	}, nil},
-	{vectorWrite, 2, target.CDNA4, target.CDNA4, "v_permlane reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.Op.Is(isa.Permutes)) }, nil},
+	{vectorWrite, 2, target.CDNA4, target.CDNA4, "v_permlane reads it", func(in *inst) []isa.Range {
+		return in.vectorReadsIf(in.Op.Is(isa.Permutes))
+	}, nil},
 
-	{vectorWritesSGPR, 1, target.RDNA3, target.RDNA4, "v_permlane runs", func(in *inst) []isa.Range { return when(in.Op.Is(isa.Permutes), execMask) }, nil},
-	{transcendentalWrite, 6, target.RDNA3, target.RDNA3, "a vector instruction reads it", func(in *inst) []isa.Range { return in.vectorReadsIf(in.isVALU()) }, unlessPushedOut},
+	{vectorWritesSGPR, 1, target.RDNA3, target.RDNA4, "v_permlane runs", func(in *inst) []isa.Range {
+		return when(in.Op.Is(isa.Permutes), execMask)
+	}, nil},
+	{transcendentalWrite, 6, target.RDNA3, target.RDNA3, "a vector instruction reads it", func(in *inst) []isa.Range {
+		return in.vectorReadsIf(in.isVALU())
+	}, unlessPushedOut},
 }
 
 // checkErrata refuses registers that a chip gets wrong within one instruction. No manual has these rules,

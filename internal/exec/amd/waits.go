@@ -87,7 +87,9 @@ func (w *wave) issue(in *inst, c isa.Counter, order ordering, latency uint64) er
 	result := in.result()
 	// Results that arrive in order may overwrite each other.
 	conflicts := ^owners(0)
-	if order == inOrder && (c != isa.VMCount || !w.rules.loadsWriteUnordered) && !slices.ContainsFunc(w.waits.counters[c].anyOrder, func(p pending) bool { return p.registers.Overlaps(result) }) {
+	isOrdered := order == inOrder && (c != isa.VMCount || !w.rules.loadsWriteUnordered)
+	overlaps := func(p pending) bool { return p.registers.Overlaps(result) }
+	if isOrdered && !slices.ContainsFunc(w.waits.counters[c].anyOrder, overlaps) {
 		conflicts &^= ownersOf(c)
 	}
 	if err := w.checkOwners(in, isOverwritten, conflicts); err != nil {

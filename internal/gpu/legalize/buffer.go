@@ -19,14 +19,12 @@ type buffer struct {
 	words [5]*ir.Value // the resource and the wave's offset, which must be the same in all lanes
 }
 
-func isAccess(op ir.Op) bool { return ir.OpLoad <= op && op <= ir.OpCmpXchg }
-
 // usesBuffer reports whether v is a buffer access, or an access or a block operation through a fat pointer.
 func usesBuffer(v *ir.Value) bool {
 	if v.Op.IsMemIntrinsic() {
 		return v.Args[0].Type.IsFatPointer() || v.Args[1].Type.IsFatPointer()
 	}
-	return v.Op.IsBufferAccess() || isAccess(v.Op) && v.Args[0].Type.IsFatPointer()
+	return v.Op.IsBufferAccess() || v.Op.IsAccess() && v.Args[0].Type.IsFatPointer()
 }
 
 // hasUniformBuffer reports whether all lanes give such an instruction the same resources.
@@ -86,7 +84,7 @@ func (l *Legalizer) accessBuffer(plain *ir.Value, b *buffer, hasEffects bool) *i
 	result := l.lower(plain)
 	convert := func(values []*ir.Value) {
 		for _, v := range values {
-			if isAccess(v.Op) {
+			if v.Op.IsAccess() {
 				if l.f.ThroughBuffer(v, b.mode, resource, b.index, b.words[4]); hasEffects {
 					v.Op = ir.OpBufferAccess
 				}

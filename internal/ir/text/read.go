@@ -166,7 +166,8 @@ func (p *parser) failForeign() {
 		{"BC\xc0\xde", "bitcode"},
 		{"\xff\xfe \xfe\xff", "UTF-16"},
 		{".version .amdgcn .text .section", "assembly"},
-		{"#include #define #pragma #if // __kernel __global__ __device__ kernel void int float static extern typedef template struct", "C, CUDA or OpenCL source (clang -S -emit-llvm translates that)"},
+		{"#include #define #pragma #if // __kernel __global__ __device__ kernel void int float static extern typedef template struct",
+			"C, CUDA or OpenCL source (clang -S -emit-llvm translates that)"},
 	} {
 		for start := range strings.SplitSeq(kind.starts, " ") {
 			if strings.HasPrefix(rest, start) && len(p.m.Globals) == 0 {

@@ -79,7 +79,7 @@ func Changes(facts *analysis.Set, v *ir.Value) bool {
 func Clobbers(facts *analysis.Set, write, v *ir.Value) bool {
 	write.ResolveArgs()
 	synchronizes := write.Op == ir.OpFence || write.Op == ir.OpSBarrier || write.Op == ir.OpWaveBarrier ||
-		ir.OpLoad <= write.Op && write.Op <= ir.OpCmpXchg && write.Ordering() > ir.Monotonic
+		write.Op.IsAccess() && write.Ordering() > ir.Monotonic
 	if synchronizes && facts.Object(v.Args[0]).Op != ir.OpAlloca {
 		return true
 	}
