@@ -134,9 +134,8 @@ func storedData(in *isa.Inst) isa.Range {
 }
 
 // A branch on vcc tests a flag that only an ALU write is sure to update, and before gfx10 only one of all of vcc.
-// Before gfx8, a
-// scalar load also spoils the flag when it returns (ACO's README-ISA.md, "SMEM corrupts VCCZ on SI/CI").
-// The cure is to wait for the load and to move vcc to itself.
+// Before gfx8, a scalar load also spoils the flag when it returns (ACO's README-ISA.md, "SMEM corrupts VCCZ on
+// SI/CI"). The cure is to wait for the load and to move vcc to itself.
 func (w *Inserter) trackVCCZ(in *isa.Inst, result isa.Range) {
 	s, info := &w.board, in.Op.Info()
 	vcc := isa.Range{First: isa.VCC, Count: uint8(w.chip.MaskDwords())}

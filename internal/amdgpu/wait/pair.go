@@ -28,7 +28,7 @@ func pair(chip *target.Chip, insts []isa.Inst) {
 		}
 		var own [2]uint32
 		if in.Op.Is(isa.Pairs) {
-			if can, _ := isa.CanBeDual(chip, in); can {
+			if can, _ := isa.CanBeDual(chip, in); can && !readsTwoScalars(in) {
 				own[in.Dst&1] = 1
 				moved = moveUp(chip, insts[:i+1], single[^in.Dst&1]&(1<<pairWindow-1))
 			}
@@ -39,6 +39,12 @@ func pair(chip *target.Chip, insts []isa.Inst) {
 			}
 		}
 	}
+}
+
+// readsTwoScalars reports whether an instruction has a scalar register beside vcc. The RDNA3 manual, "Dual Issue
+// VALU", allows each part of a pair only one.
+func readsTwoScalars(in *isa.Inst) bool {
+	return in.Op == isa.VCndmaskB32 && in.Src[0].IsRegister() && !in.Src[0].IsVGPR()
 }
 
 // moveUp pairs the last instruction with the nearest of some candidates that fits. It returns how many
