@@ -1,4 +1,4 @@
-// Package testenv finds the outside programs that some tests compare simtc with, and says how much tests should do.
+// Package testenv finds the outside programs that some tests compare simtc with, and keeps slow tests for CI.
 package testenv
 
 import (
@@ -55,14 +55,6 @@ func Files(t testing.TB, variable string) (contents [][]byte) {
 }
 
 func inCI() bool { return os.Getenv("CI") != "" }
-
-// Size returns how much a test should do: a sample on a desk, and all of it in CI.
-func Size[T any](quick, full T) T {
-	if inCI() {
-		return full
-	}
-	return quick
-}
 
 // Slow skips a test that takes long for that reason, except in CI.
 func Slow(t testing.TB, reason string) {

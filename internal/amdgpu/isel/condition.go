@@ -9,7 +9,7 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-// The comparisons of each family are in the order of their opcodes, which is that of their outcomes as bits:
+// outcomes returns the place of a comparison in its family. Their opcodes are in the order of their outcomes as bits:
 // less, equal, greater, unordered.
 func outcomes(p ir.Predicate) isa.Op {
 	return isa.Op(p&ir.Less>>2 | p&(ir.Equal|ir.Greater)<<1 | p&ir.Unordered)
