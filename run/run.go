@@ -127,9 +127,7 @@ func (m *module) Launch(ctx context.Context, launch Launch) (Stats, error) {
 		args[i] = a.arg
 	}
 	return m.run(ctx, exec.Launch{
-		Kernel: launch.Kernel, Grid: launch.Grid.filled(), Block: launch.Block.filled(),
+		Kernel: launch.Kernel, Grid: exec.Dim(launch.Grid).Filled(), Block: exec.Dim(launch.Block).Filled(),
 		SharedBytes: launch.SharedBytes, Args: args, MaxSteps: launch.MaxSteps, Output: launch.Output, Debugger: launch.Debugger,
 	})
 }
-
-func (d Dim) filled() exec.Dim { return exec.Dim{d[0], max(d[1], 1), max(d[2], 1)} }

@@ -26,6 +26,9 @@ const (
 // A Dim is a size or a position along x, y and z.
 type Dim [3]uint32
 
+// Filled returns the size with a y or z of zero made one.
+func (d Dim) Filled() Dim { return Dim{d[0], max(d[1], 1), max(d[2], 1)} }
+
 // Count returns the number of positions in a block of this size.
 func (d Dim) Count() int { return int(d[0]) * int(d[1]) * int(d[2]) }
 

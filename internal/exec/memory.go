@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 )
@@ -151,4 +152,18 @@ func FillGarbage(data []byte) {
 	for done := period; done < len(data); done *= 2 {
 		copy(data[done:], data[:done])
 	}
+}
+
+// GetUint reads a little-endian number of up to eight bytes.
+func GetUint(data []byte) uint64 {
+	var buffer [8]byte
+	copy(buffer[:], data)
+	return binary.LittleEndian.Uint64(buffer[:])
+}
+
+// PutUint fills up to eight bytes with the low end of a number.
+func PutUint(data []byte, n uint64) {
+	var buffer [8]byte
+	binary.LittleEndian.PutUint64(buffer[:], n)
+	copy(data, buffer[:])
 }

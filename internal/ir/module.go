@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/simtc/simtc/internal/target"
+import (
+	"strconv"
+
+	"github.com/simtc/simtc/internal/target"
+)
 
 // A Module is a unit of compilation.
 type Module struct {
@@ -109,6 +113,16 @@ func (m *Module) Add(g *Global) *Global {
 	g.Index = len(m.Globals)
 	m.Globals = append(m.Globals, g)
 	return g
+}
+
+// AddUnique adds a global, under another name if it has none or that one is taken. Named holds the module's globals, and
+// gains this one.
+func (m *Module) AddUnique(g *Global, named map[string]*Global) *Global {
+	for base, n := g.Name, len(m.Globals); named[g.Name] != nil || g.Name == ""; n++ {
+		g.Name = base + "." + strconv.Itoa(n)
+	}
+	named[g.Name] = g
+	return m.Add(g)
 }
 
 // Reorder puts the globals in another order, given as a new list of them all.

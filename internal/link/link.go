@@ -13,7 +13,6 @@
 package link
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
@@ -124,10 +123,4 @@ func (l *linker) isInDriver(name string) bool {
 }
 
 // add gives the module a global, under another name if that one is taken.
-func (l *linker) add(g *ir.Global) *ir.Global {
-	for base, n := g.Name, len(l.m.Globals); l.named[g.Name] != nil || g.Name == ""; n++ {
-		g.Name = base + "." + strconv.Itoa(n)
-	}
-	l.named[g.Name] = g
-	return l.m.Add(g)
-}
+func (l *linker) add(g *ir.Global) *ir.Global { return l.m.AddUnique(g, l.named) }

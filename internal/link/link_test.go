@@ -9,6 +9,7 @@ import (
 	"github.com/simtc/simtc/internal/ir/text"
 	"github.com/simtc/simtc/internal/link"
 	"github.com/simtc/simtc/internal/target"
+	"github.com/simtc/simtc/internal/testenv"
 )
 
 const maths = `
@@ -120,7 +121,7 @@ func TestReflectsWithoutLibraries(t *testing.T) {
 }
 
 func TestSharesLibrariesBetweenGoroutines(t *testing.T) {
-	a, b := open(t, "maths", maths), open(t, "bitcode", string(file(t, "../ir/bitcode/testdata/instructions.bc")))
+	a, b := open(t, "maths", maths), open(t, "bitcode", string(testenv.Read(t, "../ir/bitcode/testdata/instructions.bc")))
 	src := calling("i32", "flow", "i32 0") + "declare i32 @by.mode(%pair)\n@fast = constant i8 1\n@use = global ptr @by.mode"
 	results := make([]string, 8)
 	var group sync.WaitGroup

@@ -11,16 +11,9 @@ import (
 	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/internal/ir/input"
 	"github.com/simtc/simtc/internal/link"
+	"github.com/simtc/simtc/internal/testenv"
 	"github.com/simtc/simtc/run"
 )
-
-func file(t testing.TB, path string) []byte {
-	src, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 // A vendor has a maths library, whose files are in a folder that an environment variable names.
 type vendor struct {
@@ -39,7 +32,7 @@ func (v vendor) read(t testing.TB, name string) []byte {
 	if os.Getenv(v.variable) == "" {
 		t.Skipf("%s does not name the folder of %s.bc", v.variable, name)
 	}
-	return file(t, filepath.Join(os.Getenv(v.variable), name+".bc"))
+	return testenv.Read(t, filepath.Join(os.Getenv(v.variable), name+".bc"))
 }
 
 // kernel returns one that applies a function to an array, in place.

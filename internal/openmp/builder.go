@@ -2,7 +2,6 @@ package openmp
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/simtc/simtc/internal/ir"
 )
@@ -85,13 +84,7 @@ func (b *builder) newShared(name string, size, align uint64) *ir.Value {
 }
 
 // add gives the module a global, under another name if that one is taken.
-func (b *builder) add(g *ir.Global) *ir.Global {
-	for base, n := g.Name, len(b.Module.Globals); b.named[g.Name] != nil; n++ {
-		g.Name = base + "." + strconv.Itoa(n)
-	}
-	b.named[g.Name] = g
-	return b.Module.Add(g)
-}
+func (b *builder) add(g *ir.Global) *ir.Global { return b.Module.AddUnique(g, b.named) }
 
 func (b *builder) newFunc(name string, t ir.Type) *ir.Func {
 	return b.Module.Define(b.add(&ir.Global{Name: name, Type: b.pointer(), Pos: b.Pos}), t)

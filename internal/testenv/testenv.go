@@ -45,13 +45,19 @@ func Files(t testing.TB, variable string) (contents [][]byte) {
 		t.Fatalf("%s matches no file", variable)
 	}
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		contents = append(contents, data)
+		contents = append(contents, Read(t, path))
 	}
 	return contents
+}
+
+// Read returns the contents of a file that must be there.
+func Read(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }
 
 func inCI() bool { return os.Getenv("CI") != "" }

@@ -76,7 +76,10 @@ func (m *Module) Launch(ctx context.Context, launch run.Launch) (stats run.Stats
 	if launch.Debugger != nil {
 		return stats, errors.New("a launch on a card cannot have a debugger")
 	}
-	l := exec.Launch{Kernel: launch.Kernel, Grid: filled(launch.Grid), Block: filled(launch.Block), SharedBytes: launch.SharedBytes}
+	l := exec.Launch{
+		Kernel: launch.Kernel, SharedBytes: launch.SharedBytes,
+		Grid: exec.Dim(launch.Grid).Filled(), Block: exec.Dim(launch.Block).Filled(),
+	}
 	type upload struct {
 		*Memory
 		buffer run.Arg
@@ -120,8 +123,6 @@ func (m *Module) Launch(ctx context.Context, launch run.Launch) (stats run.Stats
 	})
 	return stats, err
 }
-
-func filled(d run.Dim) exec.Dim { return exec.Dim{d[0], max(d[1], 1), max(d[2], 1)} }
 
 func isSameBuffer(a, b run.Arg) bool {
 	x, _ := a.Data()

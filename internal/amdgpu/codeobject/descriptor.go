@@ -7,6 +7,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -96,11 +97,11 @@ func (k *kernel) prefetchedLines() uint32 {
 	if k.chip.Generation >= target.GFX12 {
 		most = 255
 	}
-	return uint32(min(alignUp(k.codeBytes, lineBytes)/lineBytes, most))
+	return uint32(min(ir.AlignUp(k.codeBytes, lineBytes)/lineBytes, most))
 }
 
 // firstAGPR returns where the accumulation registers start in the file that they share with the vector registers.
-func (k *kernel) firstAGPR() int { return int(alignUp(uint32(max(k.VGPRs, 1)), 4)) }
+func (k *kernel) firstAGPR() int { return int(ir.AlignUp(uint32(max(k.VGPRs, 1)), 4)) }
 
 func (k *kernel) allocatedVGPRs() int {
 	if k.AGPRs == 0 {

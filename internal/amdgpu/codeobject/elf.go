@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -52,7 +53,7 @@ func newFile(programHeaders int, sections ...*section) *file {
 	}
 	var bias uint64 // of addresses over offsets
 	for i, s := range f.sections {
-		s.index, s.offset = uint32(i+1), alignUp(f.end, s.align)
+		s.index, s.offset = uint32(i+1), ir.AlignUp(f.end, s.align)
 		if programHeaders > 0 && s.flags&elf.SHF_ALLOC != 0 {
 			if i > 0 && s.flags != f.sections[i-1].flags { // other rights need other pages
 				bias += maxAlignment(sections)
@@ -80,7 +81,7 @@ func (f *file) image(chip *target.Chip, kind elf.Type, segments []elf.Prog64) []
 	header := elf.Header64{
 		Ident: [...]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT), amdHSA, codeObjectV6, 15: 0},
 		Type:  uint16(kind), Machine: uint16(elf.EM_AMDGPU), Version: uint32(elf.EV_CURRENT), Flags: headerFlags(chip),
-		Ehsize: headerBytes, Shoff: alignUp(f.end, 8), Shentsize: sectionHeaderBytes,
+		Ehsize: headerBytes, Shoff: ir.AlignUp(f.end, 8), Shentsize: sectionHeaderBytes,
 		Shnum: uint16(len(f.sections) + 1), Shstrndx: uint16(len(f.sections)),
 	}
 	if segments != nil {

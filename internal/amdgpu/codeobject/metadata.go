@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -160,14 +161,14 @@ func (k *kernel) explicitBytes() (end uint32) {
 	return end
 }
 
-func (k *kernel) hiddenStart() uint32 { return alignUp(k.explicitBytes(), hiddenAlign) }
+func (k *kernel) hiddenStart() uint32 { return ir.AlignUp(k.explicitBytes(), hiddenAlign) }
 
 // argumentBytes is rounded up, for scalar loads read whole dwords.
 func (k *kernel) argumentBytes() uint32 {
 	if k.HiddenArgs {
 		return k.hiddenStart() + hiddenBytes
 	}
-	return alignUp(k.explicitBytes(), 4)
+	return ir.AlignUp(k.explicitBytes(), 4)
 }
 
 func (k *kernel) argumentAlign() uint32 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -86,7 +87,7 @@ func layOut(p *asm.Program) (*object, error) {
 		}
 	}
 	if code, end := &o.sections[text], paddingOf(o.Chip); code.size > 0 && end.bytes > 0 {
-		code.size, code.align = alignUp(code.size, end.align)+end.bytes, max(code.align, end.align)
+		code.size, code.align = ir.AlignUp(code.size, end.align)+end.bytes, max(code.align, end.align)
 	}
 	for i := range o.symbols {
 		if s := &o.symbols[i]; s.Kind == asm.Alias {
@@ -166,7 +167,7 @@ func (o *object) place(s *symbol) error {
 	if s.Size > limit || section.size+s.Size > limit {
 		return fmt.Errorf("makes %s larger than %d bytes", section.name, limit)
 	}
-	s.offset = alignUp(section.size, s.Align)
+	s.offset = ir.AlignUp(section.size, s.Align)
 	section.size, section.align = s.offset+s.Size, max(section.align, s.Align)
 
 	relocate := func(offset uint64, kind relocationKind, ref asm.Reference) {
@@ -242,5 +243,3 @@ func (o *object) word(op isa.Op) uint32 {
 	var code [4]byte
 	return binary.LittleEndian.Uint32(isa.Encode(code[:0], o.Chip, &isa.Inst{Op: op}))
 }
-
-func alignUp[T uint32 | uint64](n, align T) T { return (n + align - 1) / align * align }

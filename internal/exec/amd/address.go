@@ -204,8 +204,8 @@ func (w *wave) countLanes(in *inst) error {
 		return err
 	}
 	counter, count := s.data[address-s.base:][:4], uint64(active.Count())
-	old := getUint(counter)
-	putUint(counter, choose(in.Op == isa.DsAppend, old+count, old-count))
+	old := exec.GetUint(counter)
+	exec.PutUint(counter, choose(in.Op == isa.DsAppend, old+count, old-count))
 	for lane := range active.Lanes {
 		w.vgpr(in.Dst)[lane] = uint32(old)
 	}

@@ -128,7 +128,7 @@ func TestRelocations(t *testing.T) {
 		object := mustLoad(t, data)
 		for range 2 {
 			launch := (&testCase{block: 1}).launch(0)
-			if _, err := object.Run(t.Context(), launch); err != nil || getUint(launch.Args[0].Data[:4]) != 42 {
+			if _, err := object.Run(t.Context(), launch); err != nil || exec.GetUint(launch.Args[0].Data[:4]) != 42 {
 				t.Errorf("got % x, %v; want 42", launch.Args[0].Data[:4], err)
 			}
 		}

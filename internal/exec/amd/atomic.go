@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
+	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/softfloat"
 )
 
@@ -70,11 +71,11 @@ func (w *wave) update(in *inst, bytes []byte, result, data isa.Operand, lane int
 	case isa.Operand(in.data().Count) > dwords:
 		second = read(data + dwords)
 	}
-	old := getUint(bytes)
+	old := exec.GetUint(bytes)
 	if f := op.Format; w.rules.atomicAddsFlush && f == softfloat.Single && in.unit == vectorMemoryUnit {
-		putUint(bytes, f.Flush(f.Add(f.Flush(old), f.Flush(read(data)))))
+		exec.PutUint(bytes, f.Flush(f.Add(f.Flush(old), f.Flush(read(data)))))
 	} else {
-		putUint(bytes, op.fn(&op.alu, op.wrap(old), read(data), second))
+		exec.PutUint(bytes, op.fn(&op.alu, op.wrap(old), read(data), second))
 	}
 	for i := range isa.Operand(min(in.result().Count, uint8(dwords))) {
 		w.vgpr(result + i)[lane] = uint32(old >> (32 * i))

@@ -221,7 +221,7 @@ func (c *testCase) compare(t *testing.T, m *machine, buffer []byte) {
 				switch {
 				case isNamed:
 				case name == "buffer":
-					got = getUint(buffer[first+4*(i+j):][:4])
+					got = exec.GetUint(buffer[first+4*(i+j):][:4])
 				case name[0] == 'a':
 					got = uint64(w.vgpr(isa.A0 + isa.Operand(n+j))[first+i])
 				case name[0] == 'v':

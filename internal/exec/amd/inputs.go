@@ -53,7 +53,7 @@ func (w *wave) setInputs() {
 		}
 	}
 	for i := range d.preloaded {
-		w.s[next+i] = uint32(getUint(w.memory.Bytes(w.dispatch.Kernarg+4*uint64(d.preloadStart+i), 4, exec.Read)))
+		w.s[next+i] = uint32(exec.GetUint(w.memory.Bytes(w.dispatch.Kernarg+4*uint64(d.preloadStart+i), 4, exec.Read)))
 	}
 	w.setGroupIDs()
 	w.setThreadIDs()

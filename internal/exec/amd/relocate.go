@@ -49,7 +49,7 @@ func (r *relocation) apply(image exec.Region) {
 	if r.pcRelative {
 		value -= image.Base + r.offset
 	}
-	putUint(image.Data[r.offset:][:r.bytes], value>>r.shift)
+	exec.PutUint(image.Data[r.offset:][:r.bytes], value>>r.shift)
 }
 
 func (l *loader) readRelocations() error {

@@ -99,7 +99,7 @@ func (w *wave) loadScalars(in *inst) error {
 			w.probe.Access(w.active().First(), address, size, exec.Read)
 		}
 		if size < 4 {
-			in.transfer.setPart(&dst[0], getUint(lines[address%lineBytes:][:size]))
+			in.transfer.setPart(&dst[0], exec.GetUint(lines[address%lineBytes:][:size]))
 		}
 		for i := range size / 4 {
 			dst[i] = binary.LittleEndian.Uint32(lines[address%lineBytes+4*i:])

@@ -1,7 +1,6 @@
 package amd
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -147,18 +146,4 @@ func (f field) of(x uint64) uint64 {
 		return uint64(int64(x) >> ((64 - f.bits) % 64))
 	}
 	return x >> ((64 - f.bits) % 64)
-}
-
-// getUint reads a little-endian number of up to eight bytes.
-func getUint(data []byte) uint64 {
-	var buffer [8]byte
-	copy(buffer[:], data)
-	return binary.LittleEndian.Uint64(buffer[:])
-}
-
-// putUint fills up to eight bytes with the low end of a number.
-func putUint(data []byte, n uint64) {
-	var buffer [8]byte
-	binary.LittleEndian.PutUint64(buffer[:], n)
-	copy(data, buffer[:])
 }

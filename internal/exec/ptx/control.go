@@ -99,7 +99,7 @@ func (w *Warp) callSystem(name string, in *instruction, lanes exec.Mask) {
 	args := make([]uint64, len(in.args))
 	for lane := range lanes.Lanes {
 		for i, arg := range in.args {
-			args[i] = fetch(w.contents(w.frame, arg, lane))
+			args[i] = exec.GetUint(w.contents(w.frame, arg, lane))
 		}
 		x := w.SystemCall(name, lane, args)
 		for _, to := range in.returns {
@@ -200,7 +200,7 @@ func (w *Warp) assign(fr *frame, l location, lane int, data []byte) {
 	if l.inMemory {
 		copy(w.contents(fr, l, lane), data)
 	} else {
-		fr.set(l.operand, lane, fetch(data))
+		fr.set(l.operand, lane, exec.GetUint(data))
 	}
 }
 

@@ -181,7 +181,7 @@ func (g *Grid) load(f *function, kernel *exec.Kernel, memory *exec.Memory) []byt
 			if d.generic && d.symbol.space == inShared {
 				d.bits += exec.SharedAperture
 			}
-			deposit(memory.Bytes(g.addresses[s]+d.offset, uint64(d.size), exec.Read), (g.addresses[d.symbol]+d.bits)>>d.shift)
+			exec.PutUint(memory.Bytes(g.addresses[s]+d.offset, uint64(d.size), exec.Read), (g.addresses[d.symbol]+d.bits)>>d.shift)
 		}
 	}
 	return make([]byte, binding.SharedBytes)

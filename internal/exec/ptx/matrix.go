@@ -131,9 +131,9 @@ func (o *opcode) matrixAccess() {
 					row, column = column, row
 				}
 				if data := rows[i/2*8+row][2*column:][:2]; stores {
-					deposit(data, half.at(w.source(lane, 1+i/2), i%2))
+					exec.PutUint(data, half.at(w.source(lane, 1+i/2), i%2))
 				} else {
-					results[i/2] |= fetch(data) << (i % 2 * 16)
+					results[i/2] |= exec.GetUint(data) << (i % 2 * 16)
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package ptx
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -9,18 +8,6 @@ import (
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/ir"
 )
-
-func fetch(data []byte) uint64 {
-	var word [8]byte
-	copy(word[:], data)
-	return binary.LittleEndian.Uint64(word[:])
-}
-
-func deposit(data []byte, x uint64) {
-	var word [8]byte
-	binary.LittleEndian.PutUint64(word[:], x)
-	copy(data, word[:])
-}
 
 // touch returns the memory of an access, which must be aligned to its size, and counts it.
 func (w *Warp) touch(s space, lane int, address, size uint64, access exec.Access) []byte {
@@ -73,7 +60,7 @@ func (o *opcode) loadOrStore() {
 			for lane := range lanes.Lanes {
 				data := w.touch(in.space, lane, w.frame.get(in.sources[0], lane), uint64(n*size), exec.ReadWrite)
 				for i := range n {
-					deposit(data[i*size:][:size], w.frame.get(in.sources[1+i], lane))
+					exec.PutUint(data[i*size:][:size], w.frame.get(in.sources[1+i], lane))
 				}
 			}
 		}
@@ -84,7 +71,7 @@ func (o *opcode) loadOrStore() {
 		for lane := range lanes.Lanes {
 			data := w.touch(in.space, lane, w.frame.get(in.sources[0], lane), uint64(n*size), exec.Read)
 			for i, to := range in.results {
-				w.frame.set(to, lane, t.extend(fetch(data[i*size:][:size])))
+				w.frame.set(to, lane, t.extend(exec.GetUint(data[i*size:][:size])))
 			}
 		}
 	}
@@ -111,8 +98,8 @@ func (o *opcode) atomic() {
 			data := w.touch(in.space, lane, w.frame.get(in.sources[0], lane), uint64(n*size), exec.ReadWrite)
 			var old [8]uint64
 			for i := range n {
-				old[i] = fetch(data[i*size:][:size])
-				deposit(data[i*size:][:size], update(old[i], w.frame.get(in.sources[1+i], lane), w.frame.get(in.sources[min(2, len(in.sources)-1)], lane), 0))
+				old[i] = exec.GetUint(data[i*size:][:size])
+				exec.PutUint(data[i*size:][:size], update(old[i], w.frame.get(in.sources[1+i], lane), w.frame.get(in.sources[min(2, len(in.sources)-1)], lane), 0))
 			}
 			for i, to := range in.results {
 				w.frame.set(to, lane, old[i])

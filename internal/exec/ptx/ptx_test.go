@@ -125,7 +125,7 @@ func TestMatrixProduct(t *testing.T) {
 			for k := range depth {
 				want += numbers[i/columns*depth+k] * numbers[rows*depth+k*columns+i%columns]
 			}
-			if got := softfloat.Single.Float(fetch(data[4*i:][:4])); got != float64(want) {
+			if got := softfloat.Single.Float(exec.GetUint(data[4*i:][:4])); got != float64(want) {
 				t.Fatalf("%s: element %d is %v, want %d", name, i, got, want)
 			}
 		}

@@ -30,7 +30,7 @@ func (w *Warp) SystemCall(name string, lane int, args []uint64) uint64 {
 func (w *Warp) peek(lane int, address, size uint64) uint64 {
 	data, err := w.view.Bytes(exec.Generic, lane, address, size, size, exec.Read)
 	exec.Check(lane, err)
-	return fetch(data)
+	return exec.GetUint(data)
 }
 
 // text reads a C string.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -20,14 +19,6 @@ import (
 // testdata/NAME.bc is what llvm-as made of ../text/testdata/NAME.ll: release 14 for typed, and 22 for the others.
 var samples = []string{"instructions", "globals", "typed"}
 
-func file(t testing.TB, path string) []byte {
-	src, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
-
 // essence leaves out what llvm-as adds or reorders: the header, and attributes of functions.
 func essence(m *ir.Module) string {
 	return regexp.MustCompile(`(?m)^(source_filename|target datalayout|attributes|declare .*@llvm).*\n|^\n| #\d+`).ReplaceAllString(string(text.Write(m)), "")
@@ -36,11 +27,11 @@ func essence(m *ir.Module) string {
 func TestGivesWhatTextGives(t *testing.T) {
 	for _, name := range samples {
 		for _, o := range []intake.Options{{}, {KeepSpelling: true}} {
-			want, err := text.Read(name, file(t, "../text/testdata/"+name+".ll"), o)
+			want, err := text.Read(name, testenv.Read(t, "../text/testdata/"+name+".ll"), o)
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, err := Read(name, file(t, "testdata/"+name+".bc"), o)
+			got, err := Read(name, testenv.Read(t, "testdata/"+name+".bc"), o)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -101,7 +92,7 @@ func TestKeepsLocations(t *testing.T) {
 }
 
 func TestReadsBodiesOnDemand(t *testing.T) {
-	code := file(t, "testdata/instructions.bc")
+	code := testenv.Read(t, "testdata/instructions.bc")
 	wrapped := binary.LittleEndian.AppendUint32([]byte(wrapperMagic+"\x00\x00\x00\x00\x14\x00\x00\x00"), uint32(len(code)))
 	f, err := Open("k.bc", slices.Concat(wrapped, make([]byte, 4), code), intake.Options{})
 	if err != nil {
@@ -117,7 +108,7 @@ func TestReadsBodiesOnDemand(t *testing.T) {
 }
 
 func TestRefusesTruncatedFiles(t *testing.T) {
-	code := file(t, "testdata/globals.bc")
+	code := testenv.Read(t, "testdata/globals.bc")
 	for size := range bytes.LastIndex(code, []byte("kernel")) {
 		if _, err := Read("k.bc", code[:size], intake.Options{}); err == nil {
 			t.Fatalf("read the first %d bytes of %d", size, len(code))
@@ -134,8 +125,8 @@ func TestNamesANewerProducer(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for _, name := range samples {
-		f.Add(file(f, "testdata/"+name+".bc"), true)
-		f.Add(file(f, "testdata/"+name+".bc"), false)
+		f.Add(testenv.Read(f, "testdata/"+name+".bc"), true)
+		f.Add(testenv.Read(f, "testdata/"+name+".bc"), false)
 	}
 	f.Fuzz(refusedOrValid)
 }
@@ -155,7 +146,7 @@ func refusedOrValid(t *testing.T, code []byte, keepSpelling bool) {
 func TestSurvivesFlippedBits(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for i := range 6000 {
-		code := file(t, "testdata/"+samples[i%len(samples)]+".bc")
+		code := testenv.Read(t, "testdata/"+samples[i%len(samples)]+".bc")
 		for range 1 + i%4 {
 			code[rng.IntN(len(code))] ^= 1 << rng.IntN(8)
 		}
@@ -167,7 +158,7 @@ func TestSurvivesFlippedBits(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	files := testenv.Files(b, "SIMTC_IR")
 	if files == nil {
-		files = [][]byte{file(b, "testdata/instructions.bc")}
+		files = [][]byte{testenv.Read(b, "testdata/instructions.bc")}
 	}
 	for b.Loop() {
 		for _, code := range files {
