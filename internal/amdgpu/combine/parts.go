@@ -28,7 +28,7 @@ func (c *Combiner) selectParts() {
 		sources, literal, gains := buffer[:in.NumArgs], false, false
 		for k, arg := range c.Args(in) {
 			sources[k], literal = arg, literal || arg.Kind == mir.Const && !c.isInline(arg)
-			if x, part, signed := c.partOf(arg); part != isa.Dword && x.Kind == mir.VGPR && !(signed && info.Src[k].Type.IsFloat()) {
+			if x, part, signed := c.partOf(arg); part != isa.Dword && x.Kind == mir.VGPR && (!signed || !info.Src[k].Type.IsFloat()) {
 				sources[k], control.Src[k], control.Signed[k] = x, part, signed
 				gains = gains || c.regs[arg.Value].uses <= 2
 			}

@@ -33,8 +33,6 @@ func cachesOf(chip *target.Chip) caches {
 	switch chip.Set {
 	case target.GCN1:
 		c.invalidate = actions{{{op: isa.BufferWbinvl1}}, {{op: isa.BufferWbinvl1}}}
-	default:
-		c.invalidate = actions{{l1}, {l1}}
 	case target.CDNA2:
 		c.writeBack, c.invalidate = actions{{{op: isa.BufferWbl2}}}, actions{{{op: isa.BufferInvl2}, l1}, {l1}}
 	case target.CDNA3, target.CDNA4:
@@ -56,6 +54,8 @@ func cachesOf(chip *target.Chip) caches {
 		for i, scope := range scopes {
 			c.invalidate[i][0] = cacheAction{isa.GlobalInv, scope}
 		}
+	default:
+		c.invalidate = actions{{l1}, {l1}}
 	}
 	if c.groupIsSpread = chip.Generation >= target.GFX10; chip.Has(target.CUMode) {
 		c.load[2], c.store[2], c.update[2], c.invalidate[2] = 0, 0, 0, [2]cacheAction{}

@@ -30,7 +30,7 @@ func (a *Allocator) gather(in *mir.Inst) {
 // hardware, two copies of a scalar would be two values.
 func repeats(earlier, tuple []mir.Operand) bool {
 	same := func(x, y mir.Operand) bool {
-		return x.Kind == y.Kind && x.Value == y.Value && !(x.Has(mir.Tied) || y.Has(mir.Tied))
+		return x.Kind == y.Kind && x.Value == y.Value && !x.Has(mir.Tied) && !y.Has(mir.Tied)
 	}
 	for ; len(earlier) > 0; earlier = earlier[mir.TupleLen(earlier):] {
 		if slices.EqualFunc(earlier[:mir.TupleLen(earlier)], tuple, same) {

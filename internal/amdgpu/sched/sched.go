@@ -1,8 +1,8 @@
 // Package sched reorders the instructions of each block, before registers are allocated.
 //
-// Two things matter most: that loads start long before
-// their results are needed, and that few enough registers are live for many waves to fit. The scheduler sets a
-// budget of registers from the occupancy that the function can have anyway, and spends it on moving loads up.
+// Two things matter most: that loads start long before their results are needed, and that few enough registers
+// are live for many waves to fit. The scheduler sets a budget of registers from the occupancy that the function
+// can have anyway, and spends it on moving loads up.
 // It then fills the cycles in which a wave would wait with independent instructions (interleave.go).
 // It builds no graph of dependences, and each instruction looks at a bounded window.
 package sched
