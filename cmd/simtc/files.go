@@ -58,7 +58,7 @@ func openLibraries(paths []string) (libraries []*simtc.Library, err error) {
 	return libraries, nil
 }
 
-// writeOutput writes a file, or standard output for "-". A regular file is replaced whole or not at all.
+// writeOutput writes a file, or standard output for "-". A regular file goes only once the new one is whole.
 func writeOutput(path string, data []byte) error {
 	if path == "-" {
 		_, err := os.Stdout.Write(data)
@@ -71,7 +71,7 @@ func writeOutput(path string, data []byte) error {
 	if err := writeFile(partial, data); err != nil {
 		return errors.Join(err, os.RemoveAll(partial))
 	}
-	_ = os.Remove(path) // or ext4 would write the new file to disk at once, which takes as long as reading a small module
+	_ = os.Remove(path) // renaming over it would make ext4 write the new file to disk at once
 	return os.Rename(partial, path)
 }
 
