@@ -109,6 +109,7 @@ func (o *Optimizer) Reduce(s *analysis.Set, mode simplify.Mode) {
 	if changed(s, o.mover.Regroup(s)) || reduced {
 		o.Simplify(s, mode)
 		o.Hoist(s)
+		changed(s, reduced && o.loops.MergeCounters(s))
 	}
 }
 

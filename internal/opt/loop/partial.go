@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	partialLimit = 120 // the most that the body may cost afterwards, unless a pragma gives the factor
-	mostFactor   = 8
+	partialLimit = 240 // the most that the body may cost afterwards, unless a pragma gives the factor
+	mostFactor   = 32
 )
 
 // UnrollPartly makes counted loops do several iterations at a time, so that their loads overlap. It expects

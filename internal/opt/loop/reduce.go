@@ -51,6 +51,36 @@ func (t *Transformer) Reduce(s *analysis.Set) (changed bool) {
 	return changed
 }
 
+// MergeCounters keeps one of the counters of a loop that have the same start and stride. Reduce makes such
+// twins from two spellings of an address.
+func (t *Transformer) MergeCounters(s *analysis.Set) (changed bool) {
+	for _, cycle := range s.Cycles().All {
+		l, ok := loopOf(cycle)
+		if !ok {
+			continue
+		}
+		var room [2 * mostCounters]counter
+		kept := room[:0]
+		for _, phi := range l.Header.Phis() {
+			c, ok := l.counterOf(phi)
+			if !ok {
+				continue
+			}
+			if i := slices.IndexFunc(kept, func(k counter) bool { return k.start == c.start && k.stride == c.stride }); i >= 0 {
+				kept[i].next.Flags &= c.next.Flags
+				phi.ReplaceWith(kept[i].phi)
+				changed = true
+			} else if len(kept) < len(room) {
+				kept = append(kept, c)
+			}
+		}
+	}
+	if changed {
+		s.Func.Sweep()
+	}
+	return changed
+}
+
 func (t *Transformer) findLinear(l loop) {
 	t.found = t.found[:0]
 	t.linear = slab.Extended(t.linear, t.NumValues())
@@ -158,7 +188,11 @@ func (t *Transformer) addCounter(l loop, v *ir.Value) {
 	if v.Type.IsPointer() {
 		next.Op, next.Aux = ir.OpGEP, uint64(ir.I8)
 	}
-	l.latch.Insert(len(l.latch.Values)-1, next)
+	last := l.latch
+	if len(last.Values) == 1 && len(last.Preds) == 1 && t.cycles.Of(last.Preds[0].Block) == l.Cycle {
+		last = last.Preds[0].Block // an empty latch needs no branch of its own
+	}
+	last.Insert(len(last.Values)-1, next)
 	phi.SetArg(l.back().Index, next)
 	v.ReplaceWith(phi)
 }

@@ -34,6 +34,7 @@ func (t *Transformer) rotate(l loop) bool {
 	if len(body.Preds) != 1 || body == l.latch && len(body.Values) == 1 {
 		return false // an empty latch means that the test is at the bottom already
 	}
+	t.postponeSteps(l, body)
 	t.readThroughPhis(l, body)
 	t.detach(l)
 	t.Copy(clone.Region{Blocks: l.Blocks[:1]})
@@ -45,6 +46,35 @@ func (t *Transformer) rotate(l loop) bool {
 		header.Terminator().Notes = hints
 	}
 	return true
+}
+
+// postponeSteps advances in the latch the counters that the header advances. Otherwise the rotated loop would
+// carry both the old value and the new. A step that comes after the test of its counter cannot wrap.
+func (t *Transformer) postponeSteps(l loop, body *ir.Block) {
+	test := l.Header.Terminator().Args[0]
+	for _, phi := range l.Header.Phis() {
+		c, ok := l.counterOf(phi)
+		if !ok || c.next.Block != l.Header {
+			continue
+		}
+		next := t.NewValue(c.next.Op, phi.Type, c.next.Aux, phi, c.stride)
+		next.Flags, next.Pos = c.next.Flags, c.next.Pos
+		l.latch.Insert(len(l.latch.Values)-1, next)
+		phi.SetArg(l.back().Index, next)
+		if test.Op != ir.OpICmp || test.Args[0] != phi || next.Op != ir.OpAdd || !c.stride.Is(1) || phi.Type == ir.I1 {
+			continue
+		}
+		while, bound := test.Predicate(), test.Args[1]
+		if l.Header.Succs[0].Block != body {
+			while = while.Inverse(ir.OpICmp)
+		}
+		if while == ir.ULT {
+			next.Flags |= ir.NUW
+		}
+		if while == ir.SLT || while == ir.ULT && bound.Op == ir.OpConst && bound.Signed() >= 0 {
+			next.Flags |= ir.NSW
+		}
+	}
 }
 
 // isUnique reports whether v must not be copied to where other lanes may run it.
