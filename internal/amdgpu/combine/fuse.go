@@ -93,7 +93,7 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 	case isa.VAndB32:
 		return c.vectorField(in, args[0], args[1]) || eitherWay(c.andNot)
 	case isa.VOrB32:
-		return eitherWay(c.mergeBits) || eitherWay(c.majority) || eitherWay(c.orNot)
+		return eitherWay(c.joinHalves) || eitherWay(c.mergeBits) || eitherWay(c.majority) || eitherWay(c.orNot)
 	case isa.VXorB32:
 		return eitherWay(c.selectBits) || eitherWay(c.mergeBits)
 	case isa.VAddU32:
@@ -107,6 +107,8 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 			c.tryVector(in, isa.VBfeI32, left[1], mir.Constant(args[0].Value-left[0].Value), mir.Constant(32-args[0].Value))
 	case isa.VMinI32, isa.VMinU32, isa.VMaxI32, isa.VMaxU32:
 		return c.clamp(in, args[0], args[1])
+	case isa.GlobalStoreShort, isa.GlobalStoreByte, isa.DsWriteB16, isa.DsWriteB8:
+		c.storeHighHalf(in)
 	case isa.VCvtF32U32, isa.VCvtF32I32:
 		x, part, signed := c.partOf(args[0])
 		return !signed && isa.Byte0 <= part && part <= isa.Byte3 && c.tryVector(in, isa.VCvtF32Ubyte0+isa.Op(part-isa.Byte0), x)

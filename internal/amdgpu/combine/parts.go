@@ -40,6 +40,43 @@ func (c *Combiner) selectParts() {
 	}
 }
 
+// joinHalves makes a dword from a half of each of two, in one permutation of their bytes.
+func (c *Combiner) joinHalves(in *mir.Inst, low, high mir.Operand) bool {
+	shift := c.soleSourcesOf(high, isa.VLshlrevB32)
+	if shift == nil || !shift[0].Is(16) {
+		return false
+	}
+	x, part, signed := c.partOf(low)
+	if signed || part != isa.Word0 && part != isa.Word1 || c.regs[low.Value].uses != 1 {
+		return false
+	}
+	y, bytes := shift[1], 0x05040100+0x0202*uint32(part-isa.Word0)
+	if whole, part, _ := c.partOf(y); part == isa.Word0 || part == isa.Word1 {
+		y, bytes = whole, bytes+0x02020000*uint32(part-isa.Word0)
+	}
+	return c.tryVector(in, isa.VPermB32, y, x, mir.Constant(bytes))
+}
+
+// storeHighHalf lets a narrow store take its data from bit 16 on, in place of a shift.
+func (c *Combiner) storeHighHalf(in *mir.Inst) {
+	op := isa.GlobalStoreShortD16Hi
+	switch in.Op {
+	case isa.GlobalStoreByte:
+		op = isa.GlobalStoreByteD16Hi
+	case isa.DsWriteB16:
+		op = isa.DsWriteB16D16Hi
+	case isa.DsWriteB8:
+		op = isa.DsWriteB8D16Hi
+	}
+	var buffer [4]mir.Operand
+	sources := append(buffer[:0], c.Args(in)...)
+	data := &sources[len(sources)-1]
+	if whole, part, _ := c.partOf(*data); part == isa.Word1 && op.On(c.Chip) {
+		*data = whole
+		c.become(in, op, sources...)
+	}
+}
+
 // partOf recognizes an operand as one byte or one word of another, extended.
 func (c *Combiner) partOf(o mir.Operand) (x mir.Operand, part isa.Part, signed bool) {
 	in := c.definition(o)

@@ -106,6 +106,9 @@ func (l *Legalizer) divideUnsigned(x, y *ir.Value) (quotient, remainder *ir.Valu
 	case ir.I32:
 		return l.divide32(x, y)
 	case ir.I64:
+		if l.usedBits(x) <= 32 {
+			return l.divideWordBy64(x, y)
+		}
 		if chip := l.set.Chip; chip.Vendor == target.AMD && !chip.Has(target.AccRegisters) { // doubles are slow
 			return l.divide64ByFloats(x, y)
 		}
@@ -132,6 +135,13 @@ func (l *Legalizer) correct(quotient, remainder, y *ir.Value) (q, r *ir.Value) {
 		r = l.op(ir.OpUMin, less, remainder)
 	}
 	return l.add(quotient, l.cast(ir.OpZExt, isShort, y.Type)), r
+}
+
+// divideWordBy64 divides a number that fits a word. By one that does not, the quotient is zero.
+func (l *Legalizer) divideWordBy64(x, y *ir.Value) (quotient, remainder *ir.Value) {
+	word, fits := l.cast(ir.OpTrunc, x, ir.I32), l.cmpImm(ir.EQ, l.cast(ir.OpTrunc, l.lshr(y, 32), ir.I32), 0)
+	quotient, remainder = l.divide32(word, l.cast(ir.OpTrunc, y, ir.I32))
+	return l.cast(ir.OpZExt, l.sel(fits, quotient, l.word(0)), ir.I64), l.cast(ir.OpZExt, l.sel(fits, remainder, word), ir.I64)
 }
 
 // divide64 multiplies by a reciprocal in double precision that is low by about 2⁻⁴⁸. That leaves a remainder
