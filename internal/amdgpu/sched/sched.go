@@ -4,6 +4,7 @@
 // are live for many waves to fit. The scheduler sets a budget of registers from the occupancy that the function
 // can have anyway, and spends it on moving loads up.
 // It then fills the cycles in which a wave would wait with independent instructions (interleave.go).
+// Before both, where registers run out, cheap instructions sink to their uses (sink.go).
 // It builds no graph of dependences, and each instruction looks at a bounded window.
 package sched
 
@@ -27,6 +28,8 @@ type Scheduler struct {
 	stamp    int32
 	measured int32
 
+	delays []delay
+
 	interleaver
 }
 
@@ -44,6 +47,7 @@ type register struct {
 	wanted int32 // the stamp of the latest load that depends on it
 	load   int32 // if it is the result of a load: the number of that, among the instructions that have been measured
 
+	firstUse        int32 // its position plus one, while instructions sink
 	ready, lastRead int32 // cycles
 }
 
@@ -52,7 +56,9 @@ func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int
 	s.Func, s.facts, s.stamp, s.measured = f, facts, 0, 0
 	s.live = f.Liveness(mir.VGPR)
 	s.regs = slab.Zeroed(s.regs, int(f.NumRegs))
-	s.budget = int32(budget(int(s.live.MaxPressure)))
+	if s.budget = int32(budget(int(s.live.MaxPressure))); s.live.MaxPressure > s.budget && s.sinkCrowded() {
+		s.live = f.Liveness(mir.VGPR)
+	}
 	peak := s.live.MaxPressure + spareForArithmetic
 	for i := range f.Blocks {
 		peak = max(peak, s.hoistLoads(int32(i)))
