@@ -18,19 +18,19 @@ import (
 
 var rounds = flag.Int("rounds", 1, "how many times each goroutine of TestUnderLoad compiles each kernel")
 
-// joined returns a module with that many random kernels, which call nothing.
-func joined(chip *target.Chip, kernels int) []byte {
-	var module []byte
-	for seed := uint64(0); kernels > 0; seed++ {
+// joined returns a module with some random kernels that stand alone, each of them several times.
+func joined(chip *target.Chip) []byte {
+	const kernels, copies = 10, 6
+	module := fmt.Appendf(nil, "target triple = %q\n", chip.Vendor.Triple())
+	for seed, n := uint64(0), 0; n < kernels*copies; seed++ {
 		head, kernel, _ := bytes.Cut(randkernel.New(seed, chip).Text(), []byte("\ndefine "))
-		if bytes.Contains(kernel, []byte("\ndefine ")) || bytes.Contains(head, []byte("@")) || bytes.Contains(kernel, []byte("!0")) || len(kernel) > 12<<10 {
+		if bytes.Contains(kernel, []byte("\ndefine ")) || bytes.Contains(head, []byte("@")) || bytes.Contains(kernel, []byte("!0")) || len(kernel) > 16<<10 {
 			continue
 		}
-		if module == nil {
-			module = head
+		for range copies {
+			module = fmt.Appendf(module, "\ndefine %s", bytes.Replace(kernel, []byte("@k("), fmt.Appendf(nil, "@k%d(", n), 1))
+			n++
 		}
-		module = fmt.Appendf(bytes.Clone(module), "\ndefine %s", bytes.Replace(kernel, []byte("@k("), fmt.Appendf(nil, "@k%d(", seed), 1))
-		kernels--
 	}
 	return module
 }
@@ -48,7 +48,7 @@ func compile(t testing.TB, source []byte, o simtc.Options) []byte {
 func TestCodeDoesNotDependOnJobs(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"gfx900", "sm_80"} {
-		source := joined(target.Lookup(name), 40)
+		source := joined(target.Lookup(name))
 		want := compile(t, source, simtc.Options{Chip: name, Jobs: 1})
 		for _, jobs := range []int{2, 16} {
 			if !bytes.Equal(compile(t, source, simtc.Options{Chip: name, Jobs: jobs}), want) {
