@@ -138,12 +138,15 @@ func hugeFunction(steps int) []byte {
 func BenchmarkCancel(b *testing.B) {
 	source, longest := hugeFunction(500_000), time.Duration(0)
 	for i := 0; b.Loop(); i++ {
-		deadline := time.Now().Add(time.Duration(i%20) * 50 * time.Millisecond)
+		idle := runtime.NumGoroutine()
+		deadline := time.Now().Add(time.Duration(1+i%20) * 50 * time.Millisecond)
 		ctx, cancel := context.WithDeadline(b.Context(), deadline)
 		if _, err := simtc.Compile(ctx, source, simtc.Options{Chip: "gfx900"}); err != nil {
 			longest = max(longest, time.Since(deadline))
 		}
-		cancel()
+		for cancel(); runtime.NumGoroutine() > idle; { // until the abandoned pass has ended
+			time.Sleep(time.Millisecond)
+		}
 	}
 	b.ReportMetric(longest.Seconds()*1000, "ms-late")
 }

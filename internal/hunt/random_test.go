@@ -67,6 +67,6 @@ func isTooOld(chip *target.Chip, failure *Failure) bool {
 func BenchmarkRandomKernel(b *testing.B) {
 	chip := target.Lookup("gfx900")
 	for seed := uint64(0); b.Loop(); seed++ {
-		Check(b.Context(), randkernel.New(seed, chip).Text(), chip, Simtc(simtc.O2))
+		_, _ = Check(b.Context(), randkernel.New(seed, chip).Text(), chip, Simtc(simtc.O2))
 	}
 }

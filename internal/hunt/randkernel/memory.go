@@ -16,8 +16,8 @@ func variables() []string {
 	}
 }
 
-// prologue defines the thread's ids and slices. The slices in shared and private memory are set before use,
-// so a function that takes a shared one over from its caller would clear it: only the kernel has one.
+// prologue defines the thread's ids, slices and allocas. A function fills a slice that it uses, so only the kernel
+// may name the shared one.
 func (g *generator) prologue() []string {
 	stack, space := stackOf(g.chip.Vendor)
 	id, group := "llvm.nvvm.read.ptx.sreg.tid.x", "llvm.nvvm.read.ptx.sreg.ctaid.x"
