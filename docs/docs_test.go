@@ -53,8 +53,9 @@ func newCheckout(t *testing.T) checkout {
 			t.Fatal(err)
 		}
 	}
-	// Built where it is, simtc is only linked: its packages are in Go's cache.
-	build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-buildvcs=false", "-o", filepath.Join(string(c), "bin", "simtc"), "../cmd/simtc")
+	// Built where it is and without its profile, simtc needs only packages that are in Go's cache.
+	simtc := filepath.Join(string(c), "bin", "simtc")
+	build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-buildvcs=false", "-pgo=off", "-o", simtc, "../cmd/simtc")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
