@@ -44,6 +44,8 @@ func (s *Selector) feedPhis(succ int) {
 	}
 	index := s.layout.index[edge.Block.ID]
 	carrier, vectorPhis := &s.Blocks[s.layout.carrier(from, succ)], s.Blocks[index].Phis
+	// Lanes reach a loop's header all at once, unless they come from a loop inside it.
+	together := s.HeadedLoop(index) != nil && s.facts.Cycles().Depth(from) <= s.facts.Cycles().Depth(edge.Block)
 	for _, phi := range edge.Block.Phis() {
 		arg := phi.Args[edge.Index]
 		switch {
@@ -56,7 +58,7 @@ func (s *Selector) feedPhis(succ int) {
 			}
 			vectorPhis = vectorPhis[len(words):]
 		case arg.IsUndef():
-		case phi.Type == ir.I1 && s.uniformity.Divergent(phi) && s.HeadedLoop(index) == nil:
+		case phi.Type == ir.I1 && s.uniformity.Divergent(phi) && !together:
 			s.assignMask(s.variableOf(phi), s.get(arg), s.maskKindOf(arg))
 		default:
 			s.EmitTo(s.variableOf(phi), mir.Assign, s.scalar(s.get(arg)))

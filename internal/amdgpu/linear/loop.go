@@ -38,7 +38,7 @@ func (l *Linearizer) enterLoop(b int32, in edge) state {
 		for j := range block.Insts {
 			if in := &block.Insts[j]; in.Op == mir.Assign {
 				key := int32(l.Defs(in)[0].Value)
-				if v := l.variables[key]; v.header == b+1 || in.Imm != mir.Whole && loop.Divergent && v.last > loop.Latch {
+				if v := l.variables[key]; v.header == b+1 || loop.Divergent && v.last > loop.Latch {
 					st.variables = carry(st.variables, carried{key: key, wide: in.NumDefs == 2}, undefined)
 				}
 			}
