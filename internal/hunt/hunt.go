@@ -175,12 +175,13 @@ func wordDifference(arg, at int, got, want []byte) error {
 	return fmt.Errorf("the word at byte %d of argument %d is %#x, want %#x", at, arg, binary.LittleEndian.Uint32(got[at:]), binary.LittleEndian.Uint32(want[at:]))
 }
 
-// Shrink reduces a program for as long as it fails in the same way, or until the context is done.
-func Shrink(ctx context.Context, p *randkernel.Program, chip *target.Chip, compiler Compiler, failure *Failure) *Failure {
+// Shrink reduces a program for as long as it fails in the same way, or until the context is done. Each
+// version of it goes through prepare first.
+func Shrink(ctx context.Context, p *randkernel.Program, prepare func([]byte) []byte, chip *target.Chip, compiler Compiler, failure *Failure) *Failure {
 	kind := failure.Kind()
 	_, launch, _ := readRandom(p.Text(), chip)
 	p.Shrink(ctx, func(source []byte) bool {
-		f, _ := Check(ctx, source, chip, compiler)
+		f, _ := Check(ctx, prepare(source), chip, compiler)
 		if f == nil || f.Kind() != kind || showsUndef(ctx, source, chip, launch) {
 			return false
 		}

@@ -173,7 +173,7 @@ func TestShrinkingKeepsTheFault(t *testing.T) {
 			continue
 		}
 		if failure, _ := Check(t.Context(), program.Text(), chip, wrongXor); failure != nil {
-			_ = Shrink(t.Context(), program, chip, wrongXor, failure)
+			_ = Shrink(t.Context(), program, bytes.Clone, chip, wrongXor, failure)
 			if text := program.Text(); bytes.Count(text, []byte("\n")) > 70 || !bytes.Contains(text, []byte("xor i32")) {
 				t.Errorf("it shrinks to\n%s", text)
 			}

@@ -26,7 +26,7 @@ type randomHunt struct {
 	first, count       uint64
 	limit, shrinkLimit time.Duration
 	shrink             int
-	out                string
+	out, opt           string
 
 	found map[string]int // by kind
 }
@@ -43,6 +43,7 @@ func randomCommand(s *selection) *cobra.Command {
 	cmd.Flags().IntVar(&h.shrink, "shrink", 1, "how many failures of each kind to shrink and save")
 	cmd.Flags().DurationVar(&h.shrinkLimit, "shrink-time", 20*time.Second, "how long to shrink each, at most")
 	cmd.Flags().StringVarP(&h.out, "out", "o", os.TempDir(), "the folder to save them in")
+	cmd.Flags().StringVar(&h.opt, "through", "", "LLVM's opt, to optimize each kernel with first")
 	return cmd
 }
 
@@ -67,11 +68,22 @@ func (h *randomHunt) try(ctx context.Context, seed uint64) error {
 	which := seed % uint64(len(h.chips))
 	chip := h.chips[which]
 	program := randkernel.New(seed, chip)
+	prepare := func(source []byte) []byte {
+		if h.opt == "" {
+			return source
+		}
+		optimized, err := hunt.Optimized(ctx, h.opt, source, chip)
+		if err != nil {
+			fmt.Printf("seed %d is tried as it is: %.200v\n", seed, err)
+			return source
+		}
+		return optimized
+	}
 	watchdog := time.AfterFunc(patience, func() {
 		debug.SetTraceback("all")
 		panic(fmt.Sprintf("seed %d on %s hangs", seed, chip.Name))
 	})
-	failure, i := hunt.Check(ctx, program.Text(), chip, h.compilers...)
+	failure, i := hunt.Check(ctx, prepare(program.Text()), chip, h.compilers...)
 	if watchdog.Stop(); failure == nil {
 		return nil
 	}
@@ -83,12 +95,12 @@ func (h *randomHunt) try(ctx context.Context, seed uint64) error {
 	if failure.Stage != hunt.Interpreting {
 		ctx, cancel := context.WithTimeout(ctx, h.shrinkLimit)
 		defer cancel()
-		failure = hunt.Shrink(ctx, program, chip, h.compilers[i], failure)
+		failure = hunt.Shrink(ctx, program, prepare, chip, h.compilers[i], failure)
 	}
 	path := filepath.Join(h.out, name+".ll")
 	summary, _, _ := strings.Cut(failure.Error(), "\ngoroutine")
 	fmt.Printf("%s: %.400s\n", path, summary)
-	return os.WriteFile(path, program.Text(), 0o666)
+	return os.WriteFile(path, prepare(program.Text()), 0o666)
 }
 
 func checkCommand(s *selection) *cobra.Command {

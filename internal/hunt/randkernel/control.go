@@ -15,7 +15,9 @@ type loop struct {
 // A tangle is a region whose jumps may enter loops in the middle.
 type tangle struct{ entries []*block }
 
-func (b *block) jump(to *block) { b.end, b.succs = statement{text: "br label $A"}, []*block{to} }
+const plainJump = "br label $A"
+
+func (b *block) jump(to *block) { b.end, b.succs = statement{text: plainJump}, []*block{to} }
 
 func (g *generator) start(b *block) {
 	g.function.blocks, g.at = append(g.function.blocks, b), b
@@ -76,7 +78,7 @@ func (g *generator) control() {
 		g.ifElse()
 	case n < 9:
 		g.countedLoop()
-	case n < 11 && g.nesting < 3:
+	case n < 11 && g.nesting < 3, g.nesting == 1 && g.chance(25):
 		g.loop(g.statements)
 	case n < 12:
 		g.switchCases()
@@ -207,6 +209,8 @@ func (g *generator) leave() {
 		g.branch(g.condition(), early, next)
 		g.start(early)
 		g.ret()
+	case len(g.loops) > 1 && g.chance(40):
+		g.shareLatch(next)
 	case len(g.loops) > 0 && g.chance(20):
 		l := pick(g, g.loops)
 		g.count(l)
@@ -217,6 +221,31 @@ func (g *generator) leave() {
 		return
 	}
 	g.start(next)
+}
+
+// shareLatch makes a block, entered on a condition, that goes back to one of two loops.
+func (g *generator) shareLatch(next *block) {
+	order, latch := g.Perm(len(g.loops)), &block{}
+	first, second := g.loops[order[0]], g.loops[order[1]]
+	g.count(first)
+	g.count(second)
+	g.branch(g.compute(i1, "$r.a = and i1 $0, $1; $r = and i1 $r.a, $2", g.test(first), g.test(second), g.condition()), latch, next)
+	g.start(latch)
+	g.branch(g.condition(), first.header, second.header)
+}
+
+// bypassEmptyBlocks makes some jumps go past blocks that only jump on, as an optimizer leaves them. Then edges are
+// critical, and one block may end several constructs and start another.
+func (g *generator) bypassEmptyBlocks(f *function) {
+	percent := pick(g, []int{0, 50, 100})
+	for _, b := range f.blocks {
+		for i, to := range b.succs {
+			for len(to.statements) == 0 && len(to.succs) == 1 && to.end.text == plainJump && g.chance(percent) {
+				to = to.succs[0]
+			}
+			b.succs[i] = to
+		}
+	}
 }
 
 // maybeUndefined makes a value that is defined only if a condition holds, and uses it only then.

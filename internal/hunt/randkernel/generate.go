@@ -81,6 +81,9 @@ func New(seed uint64, chip *target.Chip) *Program {
 		g.makers = append(g.makers, (*generator).call)
 	}
 	g.kernel()
+	for _, f := range g.program.functions {
+		g.bypassEmptyBlocks(f)
+	}
 	return g.program
 }
 
