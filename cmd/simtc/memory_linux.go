@@ -29,7 +29,8 @@ func adviseHugePages() {
 		end = skip(size + heapPage)
 	}
 	start := (end + hugePage - 1) &^ (hugePage - 1)
-	for range heapStep / largeObject { // the free pages before start would be taken first
+	skip(max(int(start-end), largeObject))
+	for range hugePage / largeObject { // the pages that this thread has put by would be taken first
 		if skip(largeObject) >= start {
 			break
 		}

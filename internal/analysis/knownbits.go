@@ -30,6 +30,9 @@ func (s *Set) KnownBits(v *ir.Value) Bits {
 	if v.Op == ir.OpConst {
 		return exactly(v.Aux)
 	}
+	if t := &s.bits; s.valid&haveBits != 0 && int(v.ID) < len(t.index) && t.index[v.ID] != 0 {
+		return t.facts[t.index[v.ID]].Bits
+	}
 	if !hasBits(v.Type) {
 		return Bits{}
 	}

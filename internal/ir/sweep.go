@@ -29,16 +29,26 @@ func (f *Func) Sweep(keep ...*Value) {
 				v.Uses, anyDead = passedOver, true
 				continue
 			}
-			for late = v.countUses(late); len(late) > 0; {
-				last := len(late) - 1
-				late = late[last].countUses(late[:last])
+			for {
+				for i, arg := range v.Args {
+					if arg.Op == OpForward {
+						arg = arg.follow()
+						v.Args[i] = arg
+					}
+					if arg.Uses == passedOver && arg.Block != nil {
+						arg.Uses, late = 0, append(late, arg)
+					}
+					arg.Uses++
+				}
+				if len(late) == 0 {
+					break
+				}
+				v, late = late[len(late)-1], late[:len(late)-1]
 			}
 		}
 	}
-	for _, b := range f.Blocks {
-		if anyDead {
-			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Uses == passedOver })
-		}
+	for i := 0; anyDead && i < len(f.Blocks); i++ {
+		f.Blocks[i].dropPassedOver()
 	}
 	for _, v := range keep {
 		v.Resolved().Uses--
@@ -60,20 +70,18 @@ func (f *Func) Unused(list []*Value) []*Value {
 
 const passedOver = -1
 
-// countUses counts the uses that a live value makes, and adds to late those that it finds alive after all.
-func (v *Value) countUses(late []*Value) []*Value {
-	for i, arg := range v.Args {
-		if arg.Op == OpForward {
-			arg = arg.follow()
-			v.Args[i] = arg
+func (b *Block) dropPassedOver() {
+	values, kept := b.Values, 0
+	for i, v := range values {
+		if v.Uses == passedOver {
+			continue
 		}
-		if arg.Uses == passedOver && arg.Block != nil {
-			arg.Uses = 0
-			late = append(late, arg)
+		if kept < i {
+			values[kept] = v
 		}
-		arg.Uses++
+		kept++
 	}
-	return late
+	b.Values = b.Values[:kept]
 }
 
 // RemoveUnreachable deletes the blocks that the entry does not lead to.

@@ -71,8 +71,17 @@ func moveType(t ir.Type) string {
 func (e *Emitter) write(s string)  { e.text = append(e.text, s...) }
 func (e *Emitter) integer(n int64) { e.text = strconv.AppendInt(e.text, n, 10) }
 
+// name is what is written most, and strconv takes several times as long for a short number.
 func (e *Emitter) name(r register) {
-	e.text = strconv.AppendUint(append(e.text, '%', r.class), uint64(r.number), 10)
+	digit := func(n int32) byte { return '0' + byte(uint32(n)%10) }
+	switch n := r.number; {
+	case 10 <= n && n < 100:
+		e.text = append(e.text, '%', r.class, digit(n/10), digit(n))
+	case 100 <= n && n < 1000:
+		e.text = append(e.text, '%', r.class, digit(n/100), digit(n/10), digit(n))
+	default:
+		e.text = strconv.AppendUint(append(e.text, '%', r.class), uint64(n), 10)
+	}
 }
 
 func (e *Emitter) temporary(t ir.Type) register { return register{classOf(t), e.newRegisters(1)} }
@@ -223,16 +232,17 @@ func (e *Emitter) continueWith(template string, v *ir.Value, args ...*ir.Value) 
 	if args == nil {
 		args = v.Args
 	}
-	start := 0
 	for i := 0; i < len(template); i++ {
-		if template[i] != '$' {
-			continue
+		text := e.text
+		for ; i < len(template) && template[i] != '$'; i++ {
+			text = append(text, template[i])
 		}
-		if e.write(template[start:i]); i+1 == len(template) {
+		if e.text = text; i == len(template) {
+			break
+		}
+		if i++; i == len(template) {
 			return
 		}
-		i++
-		start = i + 1
 		switch c := template[i]; c {
 		case 'd':
 			e.name(e.result(v))
@@ -256,5 +266,5 @@ func (e *Emitter) continueWith(template string, v *ir.Value, args ...*ir.Value) 
 			e.operand(args[c-'0'])
 		}
 	}
-	e.text = append(append(e.text, template[start:]...), ';', '\n')
+	e.text = append(e.text, ';', '\n')
 }

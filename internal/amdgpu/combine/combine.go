@@ -19,6 +19,7 @@ type Combiner struct {
 
 	block, index int32
 	insts        []mir.Inst // of that block
+	hasParts     bool       // one of them takes a part out of a dword
 	waiting      []*mir.Inst
 	copies       copies
 	revived      []register
@@ -39,8 +40,11 @@ func (c *Combiner) Run(f *mir.Func, facts *analysis.Set, optimize bool) {
 	c.removeDead()
 	for i := range f.Blocks {
 		if c.block, c.insts = int32(i), f.Blocks[i].Insts; optimize {
+			c.hasParts = false
 			c.fuse()
-			c.selectParts()
+			if c.hasParts {
+				c.selectParts()
+			}
 			c.mergeAccesses()
 			if f.Chip.Has(target.PackedFloat) {
 				c.packFloats()

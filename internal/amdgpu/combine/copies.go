@@ -61,16 +61,19 @@ func (c *Combiner) toScalar(at uint32, n int) {
 
 // toVector puts n operands in vector registers.
 func (c *Combiner) toVector(at uint32, n int) {
-	var seen [32]pair
+	if allInVGPRs(c.Operands[at:][:n]) {
+		return
+	}
+	var seen [32]mir.Operand
 	for i := range n {
 		if c.Operands[at+uint32(i)].Kind == mir.VGPR {
 			continue
 		}
 		key := copyKey{value: c.value(source{at + uint32(i), 1}), bank: mir.VGPR}
 		for _, earlier := range seen[:i] {
-			key.nth += uint8(bit(earlier == key.value))
+			key.nth += uint8(bit(earlier == key.value[0]))
 		}
-		seen[i] = key.value
+		seen[i] = key.value[0]
 		c.replace(at+uint32(i), c.copyOf(key))
 	}
 }

@@ -64,7 +64,12 @@ func (c *Combiner) findDefinitions() {
 }
 
 func (c *Combiner) isNeeded(in *mir.Inst) bool {
-	return slices.ContainsFunc(c.Defs(in), c.isUsed) || in.HasSideEffects()
+	for _, def := range c.Defs(in) {
+		if c.isUsed(def) {
+			return true
+		}
+	}
+	return in.HasSideEffects()
 }
 
 // keep counts the uses that an instruction or a phi makes, once.

@@ -36,13 +36,19 @@ func (c *Combiner) fuse() {
 		if in.NumDefs > 1 {
 			c.narrow(in)
 		}
-		if c.fuseSpecial(in) {
-			continue
+		if !c.fuseSpecial(in) {
+			c.fuseByTable(in)
 		}
-		for _, f := range fusions[in.Op] {
-			if c.fuseWith(in, f, 0) || c.fuseWith(in, f, 1) {
-				break
-			}
+		if _, part, _ := c.partTakenBy(in); part != isa.Dword {
+			c.hasParts = true
+		}
+	}
+}
+
+func (c *Combiner) fuseByTable(in *mir.Inst) {
+	for _, f := range fusions[in.Op] {
+		if c.fuseWith(in, f, 0) || c.fuseWith(in, f, 1) {
+			return
 		}
 	}
 }

@@ -62,13 +62,17 @@ func (c *Combiner) sources(in *mir.Inst, buffer *[5]source) []source {
 
 // value returns a source of one dword or two, with zero for what is undefined.
 func (c *Combiner) value(s source) pair {
-	p := mir.PairAt(c.Operands[s.at:][:s.n])
-	for i := range p {
-		if p[i].Kind == mir.Undef {
-			p[i] = mir.Constant(0)
-		}
+	if s.n == 1 {
+		return pair{definite(c.Operands[s.at])}
 	}
-	return p
+	return pair{definite(c.Operands[s.at]), definite(c.Operands[s.at+1])}
+}
+
+func definite(o mir.Operand) mir.Operand {
+	if o.Kind == mir.Undef {
+		return mir.Constant(0)
+	}
+	return o.Plain()
 }
 
 // encode replaces a source with an inline constant or a literal.
@@ -123,7 +127,7 @@ func (c *Combiner) fitScalar(in *mir.Inst) {
 // needs it there.
 func (c *Combiner) fitVector(in *mir.Inst) {
 	args, info := c.Args(in), in.Op.Info()
-	if in.Mods == 0 && len(args) == 2 && args[0].Kind == mir.VGPR && args[1].Kind == mir.VGPR && !args[1].Has(mir.Follows) {
+	if allInVGPRs(args) {
 		return
 	}
 	if info.Format.IsShort() && info.Swapped != isa.Invalid && info.Swapped.On(c.Chip) && in.Mods&(isa.DPP|isa.DPP8|isa.SDWA) == 0 {
@@ -143,11 +147,17 @@ func (c *Combiner) fitVector(in *mir.Inst) {
 			c.toScalar(last.at, last.n)
 		}
 	}
-	first := c.value(sources[0])
+	var first pair
+	if info.Carry.Type != isa.NoType && info.Dst.Type.IsFloat() {
+		first = c.value(sources[0])
+	}
 	for i, s := range sources {
+		if s.n == 1 && c.Operands[s.at].Kind == mir.VGPR {
+			continue
+		}
 		p, slot := c.value(s), info.Src[min(i, 3)]
 		switch earlier := slices.Index(bus.values[:bus.used], p); {
-		case i > 0 && p == first && info.Carry.Type != isa.NoType && info.Dst.Type.IsFloat():
+		case i > 0 && p == first:
 			c.repeat(s, sources[0]) // v_div_scale tells its operands apart by their registers
 		case p.IsVector() || slot.Class&isa.Scalar == 0 || in.Mods&(isa.DPP|isa.DPP8) != 0 || c.Operands[s.at].Has(mir.Tied):
 			c.toVector(s.at, s.n)
@@ -166,6 +176,15 @@ func (c *Combiner) fitVector(in *mir.Inst) {
 			bus.values[bus.used], bus.sources[bus.used], bus.used = p, s, bus.used+1
 		}
 	}
+}
+
+func allInVGPRs(operands []mir.Operand) bool {
+	for _, o := range operands {
+		if o.Kind != mir.VGPR {
+			return false
+		}
+	}
+	return true
 }
 
 // A bus holds the scalar values that a vector instruction reads.

@@ -79,10 +79,15 @@ func (c *Combiner) storeHighHalf(in *mir.Inst) {
 
 // partOf recognizes an operand as one byte or one word of another, extended.
 func (c *Combiner) partOf(o mir.Operand) (x mir.Operand, part isa.Part, signed bool) {
-	in := c.definition(o)
-	if in == nil {
-		return o, isa.Dword, false
+	if in := c.definition(o); in != nil {
+		if x, part, signed = c.partTakenBy(in); part != isa.Dword {
+			return x, part, signed
+		}
 	}
+	return o, isa.Dword, false
+}
+
+func (c *Combiner) partTakenBy(in *mir.Inst) (x mir.Operand, part isa.Part, signed bool) {
 	var offset, width uint32
 	switch args := c.Args(in); {
 	case in.Op == isa.VAndB32 && isLowMask(args[1]):
@@ -99,5 +104,5 @@ func (c *Combiner) partOf(o mir.Operand) (x mir.Operand, part isa.Part, signed b
 	case width == 16 && offset%16 == 0 && offset < 32:
 		return x, isa.Word0 + isa.Part(offset/16), signed
 	}
-	return o, isa.Dword, false
+	return x, isa.Dword, false
 }

@@ -96,10 +96,20 @@ func (f *Func) Reset(name string, chip *target.Chip) {
 }
 
 // Defs returns an instruction's results.
-func (f *Func) Defs(in *Inst) []Operand { return f.Operands[in.First:][:in.NumDefs] }
+func (f *Func) Defs(in *Inst) []Operand {
+	return f.Operands[in.First : uint(in.First)+uint(in.NumDefs)]
+}
 
 // Args returns an instruction's sources.
-func (f *Func) Args(in *Inst) []Operand { return f.Operands[in.First+uint32(in.NumDefs):][:in.NumArgs] }
+func (f *Func) Args(in *Inst) []Operand {
+	first := uint(in.First) + uint(in.NumDefs)
+	return f.Operands[first : first+uint(in.NumArgs)]
+}
+
+// OperandsOf returns an instruction's results and then its sources.
+func (f *Func) OperandsOf(in *Inst) []Operand {
+	return f.Operands[in.First : uint(in.First)+uint(in.NumDefs)+uint(in.NumArgs)]
+}
 
 // PhiArg returns the argument that a phi takes from a predecessor.
 func (f *Func) PhiArg(phi Phi, pred *Block) *Operand {

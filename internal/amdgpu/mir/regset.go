@@ -57,7 +57,12 @@ func (s *RegSet) Next(r isa.Operand) isa.Operand {
 // All yields the registers in order.
 func (s RegSet) All() iter.Seq[isa.Operand] {
 	return func(yield func(isa.Operand) bool) {
-		for r := s.Next(0); r < isa.NumOperands && yield(r); r = s.Next(r + 1) {
+		for i, word := range &s {
+			for ; word != 0; word &= word - 1 {
+				if !yield(isa.Operand(64*i + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
 		}
 	}
 }

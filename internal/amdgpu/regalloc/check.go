@@ -153,7 +153,7 @@ func (c *Checker) step(state contents, in *mir.Inst) error {
 		return was.Has(mir.Pinned) && was.Phys.IsVGPR() == (c.bank == mir.VGPR) || !was.Has(mir.Pinned) && was.Kind == c.bank
 	}
 	before := c.original[min(int(in.First), len(c.original)):]
-	for i, now := range c.f.Operands[in.First:][:len(defs)+len(args)] {
+	for i, now := range c.f.OperandsOf(in) {
 		switch was := before[i]; {
 		case !inBank(was):
 		case was.Has(mir.Pinned) && now.Phys != was.Phys, was.Has(mir.Follows) && now.Phys != c.f.Operands[int(in.First)+i-1].Phys+1,

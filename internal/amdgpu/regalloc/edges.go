@@ -33,20 +33,16 @@ func (e *edgeStates) end(block int32) []isa.Operand { return e.regs[e.ends[block
 
 // record adds the current state as a block would see it.
 func (a *Allocator) record(block int32, ofPhi func(mir.Phi) mir.Operand) int32 {
-	e := &a.edges
-	at := int32(len(e.regs))
-	e.regs = slab.Grown(e.regs, len(a.live.In(block)))
-	for _, v := range a.live.In(block) {
-		e.regs = append(e.regs, a.values[v].reg)
+	at, liveIn, phis := len(a.edges.regs), a.live.In(block), a.f.Blocks[block].Phis
+	a.edges.regs = slab.Grown(a.edges.regs, len(liveIn)+len(phis))[:at+len(liveIn)+len(phis)]
+	state, values := a.edges.regs[at:], a.values
+	for i, v := range liveIn {
+		state[i] = values[v].reg
 	}
-	for _, phi := range a.f.Blocks[block].Phis {
-		r := nowhere
-		if o := ofPhi(phi); o.Kind == a.bank {
-			r = a.values[o.Value].reg
-		}
-		e.regs = append(e.regs, r)
+	for k, phi := range phis {
+		state[len(liveIn)+k] = a.homeOf(ofPhi(phi))
 	}
-	return at
+	return int32(at)
 }
 
 func (a *Allocator) leaveBlock() {
@@ -62,13 +58,9 @@ func (a *Allocator) leaveBlock() {
 
 func (a *Allocator) enterBlock() {
 	b, liveIn := &a.f.Blocks[a.block], a.live.In(a.block)
-	a.free, a.held = a.opened, mir.RegSet{}
-	if len(b.Preds) <= 1 {
-		for i, v := range liveIn {
-			if r := a.edges.start(a.block)[i]; r != nowhere {
-				a.occupy(r, v)
-			}
-		}
+	a.free = a.opened
+	if a.endClause(); len(b.Preds) <= 1 {
+		a.restore(liveIn, a.edges.start(a.block))
 		return
 	}
 	loop, preds := a.f.HeadedLoop(a.block), b.Preds
@@ -76,12 +68,10 @@ func (a *Allocator) enterBlock() {
 		preds = preds[:1]
 	}
 	model := a.modelPred(preds)
-	for i, v := range liveIn {
-		r := a.edges.end(model)[i]
-		if r == nowhere || a.anyDropped && slices.ContainsFunc(preds, func(p int32) bool { return a.edges.end(p)[i] == nowhere }) {
-			a.drop(v)
-		} else {
-			a.occupy(r, v)
+	complete := a.restore(liveIn, a.edges.end(model))
+	for i := 0; (a.anyDropped || !complete) && i < len(liveIn); i++ {
+		if slices.ContainsFunc(preds, func(p int32) bool { return a.edges.end(p)[i] == nowhere }) {
+			a.drop(liveIn[i])
 		}
 	}
 	if loop != nil {
@@ -98,6 +88,20 @@ func (a *Allocator) enterBlock() {
 			a.vacate(r)
 		}
 	}
+}
+
+// restore puts values in the registers of a state, and reports whether all have one.
+func (a *Allocator) restore(liveIn []uint32, state []isa.Operand) (complete bool) {
+	complete = true
+	for i, r := range state[:len(liveIn)] {
+		if r == nowhere {
+			complete = false
+			continue
+		}
+		a.free.Remove(r)
+		a.owner[r], a.values[liveIn[i]].reg = liveIn[i], r
+	}
+	return complete
 }
 
 // modelPred returns the predecessor whose state a join takes over. Moves cost most on an edge that has no block
@@ -211,9 +215,9 @@ func (a *Allocator) edgeMoves(block int32) []move {
 	b := &a.f.Blocks[block]
 	succ, moves := b.Succs()[0], a.edges.moves[:0]
 	from, to, liveIn := a.edges.end(block), a.edges.start(succ), a.live.In(succ)
-	for i, v := range liveIn {
-		if to[i] != nowhere && to[i] != from[i] {
-			moves = append(moves, move{mir.Physical(to[i]), a.slotOrPlace(v, from[i])})
+	for i, r := range to[:len(liveIn)] {
+		if r != from[i] && r != nowhere {
+			moves = append(moves, move{mir.Physical(r), a.slotOrPlace(liveIn[i], from[i])})
 		}
 	}
 	for k, phi := range a.f.Blocks[succ].Phis {
@@ -279,8 +283,8 @@ func (a *Allocator) withoutPreset(block int32, moves []move) []move {
 		if in.Op == mir.Call {
 			return moves
 		}
-		for _, o := range a.f.Operands[in.First:][:int(in.NumDefs)+int(in.NumArgs)] {
-			if o.Kind == mir.Fixed {
+		for _, o := range a.f.OperandsOf(&in) {
+			if o.Kind == mir.Fixed || a.concerns(o) {
 				spoiled.Add(o.Phys)
 			}
 		}

@@ -48,7 +48,7 @@ func (a *Allocator) evacuate(call *mir.Inst) {
 	args := a.f.Args(call)
 	a.forbidden = a.f.Calls[call.Imm].Clobbers
 	a.forbidden.AddRange(abi.ReturnAddress, 2)
-	for _, o := range a.f.Operands[call.First:][:len(a.f.Defs(call))+len(args)] {
+	for _, o := range a.f.OperandsOf(call) {
 		if o.Has(mir.Pinned) {
 			a.forbidden.Add(o.Phys)
 		}

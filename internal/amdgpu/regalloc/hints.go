@@ -11,6 +11,7 @@ import (
 // cannot be followed is just passed over.
 type hints struct {
 	webs      []web
+	involved  []bool                 // by position: whether the instruction has anything to do with the bank
 	awaited   [isa.NumOperands]int32 // the position until which each register is hoped to stay free
 	arrival   [isa.NumOperands]int32 // the position until which a load into each is probably on its way
 	clobbered mir.RegSet             // by any call
@@ -41,6 +42,7 @@ func (a *Allocator) rootOf(v uint32) uint32 {
 func (a *Allocator) gatherHints() {
 	f := a.f
 	a.webs, a.clobbered = slab.Zeroed(a.webs, int(f.NumRegs)), mir.RegSet{}
+	a.involved = slab.Zeroed(a.involved, int(a.starts[len(f.Blocks)]))
 	clear(a.awaited[:])
 	clear(a.arrival[:])
 	for i := range f.Calls {
@@ -64,7 +66,14 @@ func (a *Allocator) gatherHints() {
 			w.until = max(w.until, a.starts[b.Preds[len(b.Preds)-1]+1]-1)
 		}
 		for j := range b.Insts {
-			a.noteDemands(&b.Insts[j], a.starts[i]+int32(j))
+			in, position := &b.Insts[j], a.starts[i]+int32(j)
+			involved, flags := in.Op == mir.Call, mir.Flags(0)
+			for _, o := range f.OperandsOf(in) {
+				involved, flags = involved || o.Kind == a.bank, flags|o.Flags
+			}
+			if a.involved[position] = involved || flags&mir.Pinned != 0; involved && flags&(mir.Pinned|mir.Follows) != 0 {
+				a.noteDemands(in, position)
+			}
 		}
 	}
 }
@@ -115,28 +124,37 @@ func (a *Allocator) tupleOf(w *web) (tuple []mir.Operand, place int) {
 
 // choose returns free registers for a tuple of results, or nowhere.
 func (a *Allocator) choose(defs []mir.Operand, shortest isa.Operand) isa.Operand {
-	n, wanted := len(defs), a.free.Minus(a.held)
+	n, wanted := len(defs), &a.free
+	if a.holding {
+		unheld := wanted.Minus(a.held)
+		wanted = &unheld
+	}
 	if len(a.f.Calls) > 0 && a.live.CrossesCall[defs[0].Value] {
 		if safe := wanted.Minus(a.clobbered); a.firstFit(&safe, n, a.end) != nowhere {
-			wanted = safe
+			wanted = &safe
 		}
 	}
-	if r := a.hinted(&wanted, defs); r != nowhere {
+	if w := a.webOf(defs[0].Value); n == 1 && w.reg == 0 && w.tuple == 0 && shortest == nowhere { // as most are
+		if r := a.roomFor(wanted, 1); r != nowhere {
+			return r
+		}
+	}
+	if r := a.hinted(wanted, defs); r != nowhere {
 		return r
 	}
-	if a.fits(&wanted, shortest, n) && (shortest == isa.VCC || a.webOf(defs[0].Value).tuple == 0 && a.awaited[shortest] <= a.now) {
+	if a.fits(wanted, shortest, n) && (shortest == isa.VCC || a.webOf(defs[0].Value).tuple == 0 && a.awaited[shortest] <= a.now) {
 		return shortest
 	}
 	for i, def := range defs {
 		if tuple, place := a.tupleOf(a.webOf(def.Value)); len(tuple) > n && place >= i && place-i+n <= len(tuple) {
-			if r := a.roomFor(&wanted, len(tuple)); r != nowhere && a.fits(&wanted, r+isa.Operand(place-i), n) {
+			if r := a.roomFor(wanted, len(tuple)); r != nowhere && a.fits(wanted, r+isa.Operand(place-i), n) {
 				a.promise(tuple, r)
 				return r + isa.Operand(place-i)
 			}
 			break
 		}
 	}
-	if r := a.roomFor(&wanted, n); r != nowhere {
+	if r := a.roomFor(wanted, n); r != nowhere {
 		return r
 	}
 	return a.firstFit(&a.free, n, a.end)

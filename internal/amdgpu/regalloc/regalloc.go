@@ -96,7 +96,11 @@ func (a *Allocator) Run(f *mir.Func, file File) Result {
 		a.inBody = true
 		insts := f.Blocks[i].Insts
 		for j := range insts {
-			a.allocate(insts, j)
+			if a.involved[a.now] {
+				a.allocate(insts, j)
+			} else if a.holding && !a.isInClause(insts, j) {
+				a.endClause()
+			}
 			a.now++
 		}
 		a.leaveBlock()
@@ -118,38 +122,42 @@ func (a *Allocator) rewrite() {
 				a.storeIfSpilled(phi.Def.Value, reg)
 			}
 		}
+		last := a.starts[i+1] - 2
 		for j := range b.Insts {
-			in := &b.Insts[j]
-			for ; len(inserts) > 0 && inserts[0].before == a.starts[i]+int32(j); inserts = inserts[1:] {
+			position := a.starts[i] + int32(j)
+			for ; len(inserts) > 0 && inserts[0].before == position; inserts = inserts[1:] {
 				if move := f.Add(inserts[0].inst); move.Op == mir.Reload || move.Op == mir.Spill {
 					move.Imm = a.values[move.Imm].slot
 				}
 			}
-			if j == len(b.Insts)-1 && len(b.Succs()) == 2 {
+			if position == last && len(b.Succs()) == 2 {
 				hoisted = a.hoistEdgeMoves(int32(i))
 			}
-			f.Add(*in)
-			a.finish(in)
+			if f.Add(b.Insts[j]); a.anyDropped {
+				a.storeResults(&b.Insts[j])
+			}
 		}
 		if len(b.Succs()) == 1 && int32(i) != hoisted {
-			a.mover.sequence(a, a.withoutPreset(int32(i), a.edgeMoves(int32(i))), func(in mir.Inst) { f.Add(in) })
+			if moves := a.edgeMoves(int32(i)); len(moves) > 0 {
+				a.mover.sequence(a, a.withoutPreset(int32(i), moves), func(in mir.Inst) { f.Add(in) })
+			}
 		}
 		b.Insts = f.Close()
 	}
 	for i := range f.Blocks {
 		f.Blocks[i].Phis = nil
 	}
+	for i, o := range f.Operands {
+		if a.concerns(o) {
+			f.Operands[i].Kind, f.Operands[i].Flags = mir.Fixed, o.Flags&^mir.Pinned
+		}
+	}
 }
 
-func (a *Allocator) finish(in *mir.Inst) {
-	for i := range uint32(in.NumDefs) + uint32(in.NumArgs) {
-		o := &a.f.Operands[in.First+i]
-		if !a.concerns(*o) {
-			continue
-		}
-		o.Kind, o.Flags = mir.Fixed, o.Flags&^mir.Pinned
-		if i < uint32(in.NumDefs) {
-			a.storeIfSpilled(o.Value, o.Phys)
+func (a *Allocator) storeResults(in *mir.Inst) {
+	for _, def := range a.f.Defs(in) {
+		if a.concerns(def) {
+			a.storeIfSpilled(def.Value, def.Phys)
 		}
 	}
 }

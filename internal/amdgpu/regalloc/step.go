@@ -22,8 +22,11 @@ type step struct {
 
 	// held are free, but were read by the current run of memory instructions. If that is replayed after a page
 	// fault it must find them unchanged, so using one costs an s_nop that ends the run.
-	held mir.RegSet
+	held    mir.RegSet
+	holding bool // whether there are any
 }
+
+func (s *step) endClause() { s.held, s.holding = mir.RegSet{}, false }
 
 // inFlight is for how many instructions a register is avoided after a load has been started into it in vain. To
 // write it, the wave would have to wait for that load.
@@ -39,14 +42,10 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 			a.prefetch(insts[index+1:])
 		}
 	}
-	inClause := a.isInClause(insts, index)
-	if !inClause {
-		a.held = mir.RegSet{}
-	}
-	for i := 0; inClause && i < len(args); i++ {
-		if a.concerns(args[i]) {
-			a.held.Add(args[i].Phys)
-		}
+	if a.isInClause(insts, index) {
+		a.hold(args)
+	} else if a.holding {
+		a.endClause()
 	}
 	overlaps := a.mayOverwrite(in)
 	a.release(args[overlaps:])
@@ -57,16 +56,27 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 		}
 		rest = rest[n:]
 	}
-	a.release(args[:overlaps])
+	if overlaps > 0 {
+		a.release(args[:overlaps])
+	}
 	if len(a.touched) > 0 || len(a.copies) > 0 {
 		a.flush()
 	}
 	a.locked, a.forbidden = mir.RegSet{}, mir.RegSet{}
-	for _, def := range a.f.Defs(in) {
+	for _, def := range defs {
 		if def.Kind == a.bank && def.Has(mir.Dies) {
 			if a.vacate(def.Phys); in.Is(isa.Load) {
 				a.awaited[def.Phys] = a.now + inFlight
 			}
+		}
+	}
+}
+
+func (a *Allocator) hold(args []mir.Operand) {
+	for _, arg := range args {
+		if a.concerns(arg) {
+			a.held.Add(arg.Phys)
+			a.holding = true
 		}
 	}
 }
@@ -196,7 +206,9 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 			a.arrival[def.Phys] = a.now + inFlight
 		}
 	}
-	a.rehouse()
+	if len(a.homeless) > 0 {
+		a.rehouse()
+	}
 	if in.Op == mir.Move(a.bank) && in.Mods == 0 && args[0].Kind == mir.Fixed && (args[0].Phys == isa.Literal || args[0].Phys.IsInline()) {
 		a.values[defs[0].Value].isConstant, a.values[defs[0].Value].slot = true, int32(args[0].Value)
 	}

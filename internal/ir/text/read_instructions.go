@@ -101,6 +101,9 @@ func (p *parser) operation(op ir.Op, word string) *ir.Value {
 
 // flags reads those that an op can have, in any order.
 func (p *parser) flags(op ir.Op) (flags ir.Flags) {
+	if isDigit(p.byteAt(p.pos + 1)) { // it is the type already
+		return 0
+	}
 	known := flagWordsOf(op)
 	for i := 0; i < len(known); i++ {
 		if p.acceptWord(known[i].word) {

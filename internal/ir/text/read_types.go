@@ -57,6 +57,12 @@ func (p *parser) baseType() ir.Type {
 			p.advance(end)
 			return ir.Int(int(bits))
 		}
+	case 'p':
+		const usual = "ptr addrspace(" // in a quarter of all instructions
+		if rest := p.src[p.pos:]; len(rest) > len(usual)+2 && rest[:len(usual)] == usual && isDigit(rest[len(usual)]) && rest[len(usual)+1] == ')' {
+			p.advance(p.pos + len(usual) + 2)
+			return p.types.Pointer(ir.Space(rest[len(usual)] - '0'))
+		}
 	case '%':
 		return p.typeReference()
 	case '<', '[', '{':

@@ -22,17 +22,25 @@ func isLower(c byte) bool    { return c-'a' < 26 }
 
 // advance moves to the first token at or after i.
 func (p *parser) advance(i int) {
-	for s := p.src; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == ' ':
-		case c > ' ' && c != ';' && c != '/':
+	for s := p.src; uint(i) < uint(len(s)); i++ {
+		if c := s[i]; c > ';' || c > ' ' && c != ';' && c != '/' {
 			p.pos, p.c = i, c
 			return
-		case c == '\n' || c == '\t' || c == '\r':
+		} else if c != ' ' && c != '\n' {
+			break
+		}
+	}
+	p.advancePastComments(i)
+}
+
+func (p *parser) advancePastComments(i int) {
+	for s := p.src; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == ' ' || c == '\n' || c == '\t' || c == '\r':
 		case c == ';':
 			p.pos = i
 			i = p.lineEnd()
-		case strings.HasPrefix(s[i:], "/*"):
+		case c == '/' && p.byteAt(i+1) == '*':
 			length := strings.Index(s[i+2:], "*/")
 			if length < 0 {
 				p.failAt(i, "the comment has no end")

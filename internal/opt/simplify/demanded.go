@@ -26,10 +26,14 @@ func (s *Simplifier) dropUndemanded() {
 		if s.state[next.block.ID] == ahead {
 			continue
 		}
-		for _, v := range slices.Backward(next.block.Values) {
-			if wanted := s.demanded[v.ID]; wanted != 0 || v.HasSideEffects() {
-				s.demandArguments(v, wanted)
-			}
+		s.demandInBlock(next.block.Values)
+	}
+}
+
+func (s *Simplifier) demandInBlock(values []*ir.Value) {
+	for _, v := range slices.Backward(values) {
+		if wanted := s.demanded[v.ID]; wanted != 0 || v.HasSideEffects() {
+			s.demandArguments(v, wanted)
 		}
 	}
 }

@@ -59,25 +59,25 @@ func (s *Simplifier) applyRules(v *ir.Value) *ir.Value {
 	if v.Op.Any(ir.ByElement) && (!isWord(x.Type) || !isWord(v.Type) && v.Op != ir.OpSelect) {
 		return nil
 	}
-	commutes := v.Op.Any(ir.Commutes)
+	commutes, xOp, yOp := v.Op.Any(ir.Commutes), x.Op, y.Op
 	for i := range list {
 		r := &list[i]
-		var result *ir.Value
-		if r.matches(x, y) {
-			result = r.apply(s, v, x, y)
+		if r.matches(xOp, yOp) {
+			if result := r.apply(s, v, x, y); result != nil {
+				return result
+			}
 		}
-		if result == nil && commutes && r.x != r.y && r.matches(y, x) {
-			result = r.apply(s, v, y, x)
-		}
-		if result != nil {
-			return result
+		if commutes && r.x != r.y && r.matches(yOp, xOp) {
+			if result := r.apply(s, v, y, x); result != nil {
+				return result
+			}
 		}
 	}
 	return nil
 }
 
-func (r *rule) matches(x, y *ir.Value) bool {
-	return (r.x == anything || r.x == x.Op) && (r.y == anything || r.y == y.Op)
+func (r *rule) matches(x, y ir.Op) bool {
+	return (r.x == x || r.x == anything) && (r.y == y || r.y == anything)
 }
 
 // build returns a simplified value for a new instruction.
