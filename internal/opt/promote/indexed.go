@@ -98,7 +98,8 @@ func (p *Promoter) findUniformIndices() {
 // asVector returns the candidates as a vector and the offset as its index, if the chip can index their registers.
 func (p *Promoter) asVector(at *place, cells place, cell ir.Type, offset *ir.Value) (vector, index *ir.Value) {
 	n := int((cells.high-cells.low)/cells.step + 1)
-	if !at.isUniform || cell.IsVector() || cells.step&(cells.step-1) != 0 || !p.facts.Chip.IndexesRegisters(cell.Bits(), n) {
+	overlap := cells.step < int64(p.types.StoreSize(cell)) // then writing one would leave the others stale
+	if !at.isUniform || cell.IsVector() || overlap || cells.step&(cells.step-1) != 0 || !p.facts.Chip.IndexesRegisters(cell.Bits(), n) {
 		return nil, nil
 	}
 	var elements [mostCandidates]*ir.Value

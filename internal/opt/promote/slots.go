@@ -140,7 +140,7 @@ func (p *Promoter) cutMixed(o *object) {
 		bytes[i-1].slot = int32(len(p.slots))
 		if b, aligned := bytes[i], i%4 == 0; b.cut && (aligned || !b.spanned) || aligned && !b.spanned {
 			t := bytes[start].typ
-			if int(p.types.StoreSize(t)) != i-start {
+			if t.Bits() != 8*(i-start) { // an i1 would lose the other bits of its byte
 				t = ir.Int(8 * (i - start))
 			}
 			p.slots = append(p.slots, slot{typ: t, offset: int64(start), size: int64(i - start)})
