@@ -38,6 +38,7 @@ func (v Verdict) String() string {
 type Subject struct {
 	Module    *ir.Module
 	Reference Executor // another compiler's code, if there is any
+	Race      Race     // against that, on the latest launch that settled a kernel
 
 	source  []byte
 	chip    *target.Chip
@@ -45,6 +46,9 @@ type Subject struct {
 	code    Executor
 	exact   *Subject
 }
+
+// A Race is the modelled cycles of our code and of the reference's for one launch. Both are 0 if it did not take place.
+type Race struct{ Ours, Theirs uint64 }
 
 // NewSubject compiles a module.
 func NewSubject(ctx context.Context, source []byte, chip *target.Chip, compile Compiler) (*Subject, error) {
@@ -65,7 +69,7 @@ func (s *Subject) Judge(ctx context.Context, kernel *ir.Func, runs int, search *
 	if search.elements == nil {
 		search.elements = make([]ir.Type, len(kernel.Params))
 	}
-	why = search.why
+	why, s.Race = search.why, Race{}
 	for n := search.first; n < recipes && runs > 0 && verdict != Wrong; n++ {
 		v, detail := s.try(ctx, s.invent(ctx, kernel, n, search.elements))
 		if v >= Rounded {
@@ -111,14 +115,22 @@ func (s *Subject) try(ctx context.Context, launch exec.Launch) (Verdict, string)
 		return Idle, "nothing is written"
 	}
 	launch.MaxSteps = slowdown * (stats.Instructions + 100)
-	got, _, err := s.code.Run(ctx, launch)
+	got, ours, err := s.code.Run(ctx, launch)
+	settled := func(v Verdict) (Verdict, string) {
+		if s.Reference != nil {
+			if _, theirs, err := s.Reference.Run(ctx, launch); err == nil {
+				s.Race = Race{ours.Cycles, theirs.Cycles}
+			}
+		}
+		return v, fmt.Sprintf("%d instructions interpreted", stats.Instructions)
+	}
 	if err == nil && sameData(got, want) {
-		return Same, fmt.Sprintf("%d instructions interpreted", stats.Instructions)
+		return settled(Same)
 	}
 	want, w := s.witness(ctx, launch)
 	if err == nil {
 		if err = firstFarDifference(got, want, w.stored); err == nil {
-			return Rounded, fmt.Sprintf("%d instructions interpreted", stats.Instructions)
+			return settled(Rounded)
 		}
 	}
 	if w.doubt == "" && showsUndef(ctx, s.source, s.chip, launch) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,7 @@ type realHunt struct {
 	verbose           bool
 
 	counts   map[hunt.Verdict]int
+	ratios   []float64                  // of our cycles to the reference's
 	searches map[[2]string]*hunt.Search // by path and kernel
 }
 
@@ -40,7 +42,7 @@ func realCommand(s *selection) *cobra.Command {
 			return result
 		},
 	}
-	cmd.Flags().StringVar(&h.reference, "reference", "", "a folder with another compiler's NAME.co or NAME.ptx for each NAME.ll")
+	cmd.Flags().StringVar(&h.reference, "reference", "", "a folder with another compiler's NAME.co or NAME.ptx for each NAME.ll, to compare results and modelled cycles with")
 	cmd.Flags().StringVar(&h.kernel, "kernel", "", "the only kernel to run")
 	cmd.Flags().IntVar(&h.runs, "runs", 1, "how many launches of a kernel must agree")
 	cmd.Flags().BoolVarP(&h.verbose, "verbose", "v", false, "list the kernels that agree too")
@@ -48,7 +50,7 @@ func realCommand(s *selection) *cobra.Command {
 }
 
 func (h *realHunt) run(ctx context.Context, paths []string, chip *target.Chip, compiler hunt.Compiler, level string) (ok bool) {
-	h.counts, ok = map[hunt.Verdict]int{}, true
+	h.counts, h.ratios, ok = map[hunt.Verdict]int{}, nil, true
 	for _, path := range paths {
 		if err := h.judge(ctx, path, chip, compiler); err != nil {
 			fmt.Printf("%s: %.600v\n", path, err)
@@ -60,6 +62,13 @@ func (h *realHunt) run(ctx context.Context, paths []string, chip *target.Chip, c
 		summary = append(summary, fmt.Sprintf("%d %v", h.counts[verdict], verdict))
 	}
 	fmt.Printf("%s, %s: %s\n", chip.Name, level, strings.Join(summary, ", "))
+	if len(h.ratios) > 0 {
+		logs := 0.0
+		for _, ratio := range h.ratios {
+			logs += math.Log(ratio)
+		}
+		fmt.Printf("modelled cycles: %.3f of the reference's on %d kernels, worst %.2f\n", math.Exp(logs/float64(len(h.ratios))), len(h.ratios), slices.Max(h.ratios))
+	}
 	return ok && h.counts[hunt.Wrong] == 0
 }
 
@@ -89,6 +98,10 @@ func (h *realHunt) judge(ctx context.Context, path string, chip *target.Chip, co
 		key := [2]string{path, f.Name}
 		h.searches[key] = cmp.Or(h.searches[key], &hunt.Search{})
 		verdict, why := subject.Judge(ctx, f, h.runs, h.searches[key])
+		if race := subject.Race; race.Theirs > 0 {
+			h.ratios = append(h.ratios, float64(race.Ours)/float64(race.Theirs))
+			why += fmt.Sprintf("; cycles %d / %d = %.2f", race.Ours, race.Theirs, h.ratios[len(h.ratios)-1])
+		}
 		if h.counts[verdict]++; h.verbose || verdict != hunt.Same && verdict != hunt.Rounded {
 			fmt.Printf("%s @%s: %v: %s\n", name, f.Name, verdict, strings.Join(strings.Fields(why), " "))
 		}
