@@ -100,7 +100,7 @@ func (c *Compiler) allocate(facts *analysis.Set, plan *abi.Func, vgprs int) (vec
 	c.combiner.Run(f, facts, m.Optimize)
 	c.inspect("combine")
 	if m.Optimize {
-		c.scheduler.Run(f, facts, func(needed int) int { return budget(m.Chip.Unit(), plan, needed, vgprs) })
+		c.scheduler.Run(f, facts, func(needed int) sched.Budget { return budget(m.Chip.Unit(), plan, needed, vgprs) })
 		c.inspect("schedule")
 	}
 	vector = c.assign(plan, vectorFile(m.Chip, vgprs), "allocate vector registers")

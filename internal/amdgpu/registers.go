@@ -5,6 +5,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/amdgpu/regalloc"
+	"github.com/simtc/simtc/internal/amdgpu/sched"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -16,7 +17,7 @@ const fewestVGPRs = 16
 
 func vectorFile(chip *target.Chip, count int) regalloc.File {
 	unit := chip.Unit()
-	file := regalloc.File{Bank: mir.VGPR, Enough: func(n int) int { return unit.VGPRsFor(unit.WavesWith(n)) }}
+	file := regalloc.File{Bank: mir.VGPR, Plenty: 24, Enough: func(n int) int { return unit.VGPRsFor(unit.WavesWith(n)) }}
 	if chip.Set == target.CDNA2 {
 		count-- // see the rule for wide shifts in package emit
 	}
@@ -25,7 +26,7 @@ func vectorFile(chip *target.Chip, count int) regalloc.File {
 }
 
 func scalarFile(chip *target.Chip, plan *abi.Func) regalloc.File {
-	file := regalloc.File{Bank: mir.SGPR, Enough: func(int) int { return isa.NumSGPRs(chip) }}
+	file := regalloc.File{Bank: mir.SGPR, Plenty: 72, Enough: func(int) int { return isa.NumSGPRs(chip) }}
 	file.Registers.AddRange(isa.S0, allocatableSGPRs(chip))
 	file.Registers.AddRange(isa.VCC, chip.MaskDwords())
 	var reserved mir.RegSet
@@ -53,9 +54,12 @@ func allocatableSGPRs(chip *target.Chip) int {
 
 // budget returns how many vector registers the scheduler may fill in a function that needs some number anyway:
 // those that cost no wave, up to half as many again or a share of the file, less a few for the allocator to fit tuples in.
-func budget(unit target.Unit, plan *abi.Func, needed, limit int) int {
-	const slack = 2
+// Where that lets two loads wait together, it may give up a wave of many.
+func budget(unit target.Unit, plan *abi.Func, needed, limit int) sched.Budget {
+	const slack, manyWaves, fewRegisters = 2, 5, 8
 	free := unit.VGPRsFor(min(plan.MaxWaves, unit.WavesWith(needed+slack)))
 	fewest := min(max(free/2, 24), 40)
-	return min(free, limit, max(fewest, needed+needed/2)) - slack
+	usual := min(free, limit, max(fewest, needed+needed/2))
+	most := min(usual+fewRegisters, limit, max(free, unit.VGPRsFor(manyWaves)))
+	return sched.Budget{Usual: int32(usual - slack), Most: int32(most - slack)}
 }

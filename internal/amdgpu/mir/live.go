@@ -11,6 +11,7 @@ type Liveness struct {
 	MaxPressure int32
 	DefBlock    []int32 // by register
 	CrossesCall []bool  // by register
+	LeavesBlock []bool  // by register: an instruction of another block reads it
 
 	f     *Func
 	bank  Kind
@@ -30,6 +31,7 @@ func (f *Func) Liveness(bank Kind) *Liveness {
 	l.spans = slab.Zeroed(l.spans, len(f.Blocks))
 	l.Pressure = slab.Zeroed(l.Pressure, len(f.Blocks))
 	l.CrossesCall = slab.Zeroed(l.CrossesCall, int(f.NumRegs))
+	l.LeavesBlock = slab.Zeroed(l.LeavesBlock, int(f.NumRegs))
 	l.live.Reset(int(f.NumRegs))
 	l.findDefinitions()
 	for i := int32(len(f.Blocks)) - 1; i >= 0; i-- {
@@ -37,7 +39,7 @@ func (f *Func) Liveness(bank Kind) *Liveness {
 			l.liveRound(f.HeadedLoop(succs[0]))
 		}
 		l.Out(i, &l.live)
-		l.Pressure[i] = l.walk(&f.Blocks[i])
+		l.Pressure[i] = l.walk(i)
 		l.MaxPressure = max(l.MaxPressure, l.Pressure[i])
 		if f.HeadedLoop(i) == nil {
 			l.record(i)
@@ -109,8 +111,8 @@ func (l *Liveness) liveRound(loop *Loop) {
 }
 
 // walk takes the live set from the end of a block to its start, and returns its greatest size.
-func (l *Liveness) walk(b *Block) int32 {
-	most := l.live.Len()
+func (l *Liveness) walk(block int32) int32 {
+	b, most := &l.f.Blocks[block], l.live.Len()
 	for j := len(b.Insts) - 1; j >= 0; j-- {
 		in := &b.Insts[j]
 		defs, args := l.f.Defs(in), l.f.Args(in)
@@ -127,7 +129,9 @@ func (l *Liveness) walk(b *Block) int32 {
 		}
 		for k := range args {
 			if arg := &args[k]; arg.Kind == l.bank {
-				l.mark(arg, l.live.Add(arg.Value))
+				if l.mark(arg, l.live.Add(arg.Value)); l.DefBlock[arg.Value] != block {
+					l.LeavesBlock[arg.Value] = true
+				}
 			}
 		}
 		most = max(most, after, l.live.Len())

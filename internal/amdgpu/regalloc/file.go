@@ -32,7 +32,7 @@ func (a *Allocator) openFile(file File) {
 		a.temporary = a.end
 		a.all.Remove(a.end)
 	}
-	a.frugal = min(a.first+isa.Operand(min(max(pressure+2, 24), 256)), a.end)
+	a.frugal = min(a.first+isa.Operand(min(max(pressure+2, file.Plenty), 256)), a.end)
 	a.opened = a.all
 	if len(a.f.Calls) == 0 {
 		var beyond mir.RegSet

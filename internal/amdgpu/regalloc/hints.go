@@ -15,6 +15,7 @@ type hints struct {
 	awaited   [isa.NumOperands]int32 // the position until which each register is hoped to stay free
 	arrival   [isa.NumOperands]int32 // the position until which a load into each is probably on its way
 	clobbered mir.RegSet             // by any call
+	needsVCC  bool                   // some source must be there, so it is no place for a value that lives long
 }
 
 type web struct {
@@ -41,7 +42,7 @@ func (a *Allocator) rootOf(v uint32) uint32 {
 
 func (a *Allocator) gatherHints() {
 	f := a.f
-	a.webs, a.clobbered = slab.Zeroed(a.webs, int(f.NumRegs)), mir.RegSet{}
+	a.webs, a.clobbered, a.needsVCC = slab.Zeroed(a.webs, int(f.NumRegs)), mir.RegSet{}, false
 	a.involved = slab.Zeroed(a.involved, int(a.starts[len(f.Blocks)]))
 	clear(a.awaited[:])
 	clear(a.arrival[:])
@@ -98,6 +99,7 @@ func (a *Allocator) noteDemands(in *mir.Inst, position int32) {
 		}
 		switch {
 		case arg.Has(mir.Pinned):
+			a.needsVCC = a.needsVCC || arg.Phys == isa.VCC
 			if w := a.webOf(arg.Value); w.reg == 0 && a.concerns(arg) {
 				w.reg = arg.Phys + 1
 			}

@@ -22,6 +22,8 @@ type File struct {
 	Registers mir.RegSet
 	// Enough returns how many registers cost no more than n do. Moves are preferred to using more.
 	Enough func(n int) int
+	// Plenty is how many cost nothing on any chip. Up to there, none is reused while a load into it may be on its way.
+	Plenty int
 }
 
 // A Result says what an allocation took.

@@ -190,7 +190,7 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 	}
 	if r == nowhere {
 		a.mayUseVCC = in.Format() != isa.SMEM
-		r = a.choose(defs, a.shortestPlace(in))
+		r = a.choose(defs, a.shortestPlace(in, defs[0].Value))
 	}
 	if r == nowhere {
 		a.lockSources(args)
@@ -215,7 +215,7 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 }
 
 // shortestPlace returns the register in which its result gives an instruction a shorter encoding, or nowhere.
-func (a *Allocator) shortestPlace(in *mir.Inst) isa.Operand {
+func (a *Allocator) shortestPlace(in *mir.Inst, result uint32) isa.Operand {
 	args := a.f.Args(in)
 	inPlace := func(o mir.Operand) isa.Operand {
 		if o.Kind != a.bank || !o.Has(mir.Dies) {
@@ -225,6 +225,9 @@ func (a *Allocator) shortestPlace(in *mir.Inst) isa.Operand {
 	}
 	switch {
 	case a.bank == mir.SGPR && in.Format().IsShort() && in.Op != isa.VReadfirstlaneB32:
+		if a.needsVCC && a.live.LeavesBlock[result] {
+			return nowhere
+		}
 		return isa.VCC
 	case in.Op == isa.SAddI32 || in.Op == isa.SMulI32:
 		return inPlace(args[0])

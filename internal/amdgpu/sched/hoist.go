@@ -20,7 +20,10 @@ const (
 
 // hoist moves a load up, together with the arithmetic that it depends on.
 func (s *Scheduler) hoist(at int) {
-	highest := s.highestPlace(at)
+	highest := s.highestPlace(at, s.budget.Usual)
+	if s.slots[at].Format().IsVMEM() {
+		highest = s.pastWait(at, highest)
+	}
 	top := highest
 	// Going above another load gains nothing unless a wait lies between them, and would make that wait longer.
 	for i := top; i < at && (!s.slots[i].waits || s.slots[i].moves); i++ {
@@ -56,8 +59,32 @@ func (s *Scheduler) hoist(at int) {
 	}
 }
 
+// pastWait returns a higher place for a load, if it would start with no other on its way and more registers let it
+// pass the wait for the last one.
+func (s *Scheduler) pastWait(at, place int) int {
+	wait := -1
+	for i := place - 1; i >= max(0, place-vectorReach); i-- {
+		if passed := &s.slots[i]; passed.waits {
+			wait = i
+		} else if isLoad(&passed.Inst) && passed.Format().IsVMEM() {
+			if wait < 0 || s.budget.Most <= s.budget.Usual {
+				break
+			}
+			higher := s.highestPlace(at, s.budget.Most)
+			if higher <= wait {
+				return higher
+			}
+			for ; higher < place; higher++ {
+				s.slots[higher].moves = false
+			}
+			break
+		}
+	}
+	return place
+}
+
 // highestPlace returns the first position that a load can have, and marks what must move with it.
-func (s *Scheduler) highestPlace(at int) int {
+func (s *Scheduler) highestPlace(at int, budget int32) int {
 	load := &s.slots[at]
 	reach, scalarsPassed := vectorReach, 0
 	switch load.Format() {
@@ -104,7 +131,7 @@ func (s *Scheduler) highestPlace(at int) int {
 				return top
 			}
 		}
-		if growth > 0 && max(passed.pressure, s.slots[max(i-1, 0)].pressure)+growth > s.budget {
+		if growth > 0 && max(passed.pressure, s.slots[max(i-1, 0)].pressure)+growth > budget {
 			return top
 		}
 		if !s.sccIsLiveBefore(i) {

@@ -20,7 +20,7 @@ type Scheduler struct {
 	*mir.Func
 	facts  *analysis.Set
 	live   *mir.Liveness
-	budget int32
+	budget Budget
 
 	slots    []slot // of the current block
 	group    []slot
@@ -32,6 +32,9 @@ type Scheduler struct {
 
 	interleaver
 }
+
+// A Budget is how many vector registers may be live. Most is for a load that would otherwise wait by itself.
+type Budget struct{ Usual, Most int32 }
 
 // A slot is an instruction in its place.
 type slot struct {
@@ -52,11 +55,11 @@ type register struct {
 }
 
 // Run schedules a function. Given the registers that it needs at least, budget returns how many it may have.
-func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int) int) {
+func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int) Budget) {
 	s.Func, s.facts, s.stamp, s.measured = f, facts, 0, 0
 	s.live = f.Liveness(mir.VGPR)
 	s.regs = slab.Zeroed(s.regs, int(f.NumRegs))
-	if s.budget = int32(budget(int(s.live.MaxPressure))); s.live.MaxPressure > s.budget && s.sinkCrowded() {
+	if s.budget = budget(int(s.live.MaxPressure)); s.live.MaxPressure > s.budget.Usual && s.sinkCrowded() {
 		s.live = f.Liveness(mir.VGPR)
 	}
 	peak := s.live.MaxPressure + spareForArithmetic
@@ -66,7 +69,7 @@ func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int
 	s.latencies, s.base = latenciesOf(f.Chip), 0
 	for i := range f.Blocks {
 		if s.canGain(f.Blocks[i].Insts) {
-			s.interleave(int32(i), min(s.budget, max(peak, alwaysFree)))
+			s.interleave(int32(i), min(s.budget.Usual, max(peak, alwaysFree)))
 		}
 	}
 }

@@ -13,7 +13,7 @@ type delay struct{ first, next int32 }
 func (s *Scheduler) sinkCrowded() (moved bool) {
 	base := int32(0)
 	for i := range s.Blocks {
-		if b := &s.Blocks[i]; s.live.Pressure[i] > s.budget {
+		if b := &s.Blocks[i]; s.live.Pressure[i] > s.budget.Usual {
 			moved = s.sink(b.Insts, base) || moved
 			base += int32(len(b.Insts))
 		}

@@ -58,6 +58,12 @@ func (s *registerSet) add(ranges []isa.Range) {
 	}
 }
 
+func (s *registerSet) hasAny(ranges []isa.Range) bool {
+	var other registerSet
+	other.add(ranges)
+	return s.meets(&other)
+}
+
 func (s *registerSet) meets(t *registerSet) bool {
 	for i := range s {
 		if s[i]&t[i] != 0 {

@@ -62,6 +62,7 @@ func (w *Inserter) visit(b int) {
 		}
 		e := edit{int32(i), w.needs(in, requested), w.testsStaleVCCZ(in)}
 		if e.waits != noWaits || e.refreshVCCZ {
+			e.waits = w.withNextWaits(e.waits, insts[i+1:])
 			w.addEdit(e)
 		}
 		w.issue(in)
@@ -69,6 +70,25 @@ func (w *Inserter) visit(b int) {
 	}
 	w.addEdit(edit{before: int32(len(insts)), waits: w.loopNeeds(b, requested)})
 	state.edits, w.settled[b] = w.edits[firstEdit:], 1
+}
+
+// withNextWaits lets a wait serve the next instructions too, where that hardly makes it longer. The more loads have
+// started after the one that is needed, the likelier it is to be there already, and the further ahead it may be needed.
+func (w *Inserter) withNextWaits(waits isa.Waits, later []isa.Inst) isa.Waits {
+	const reach = 8
+	if waits[isa.VMCount] == 0 || waits[isa.LGKMCount] == 0 {
+		return waits
+	}
+	merged := waits
+	for i := range later[:min(len(later), reach)] {
+		next := w.registerNeeds(&later[i], noWaits)
+		for _, c := range [...]isa.Counter{isa.VMCount, isa.LGKMCount} {
+			if 2*int(next[c]) > i && (waits[c] == noWaits[c] || next[c] >= waits[c]-1) {
+				merged[c] = min(merged[c], next[c])
+			}
+		}
+	}
+	return merged
 }
 
 func (w *Inserter) addEdit(e edit) {
@@ -84,15 +104,27 @@ func (w *Inserter) addEdit(e edit) {
 }
 
 // loopNeeds adds, for a block that runs into an innermost loop, the waits for the results that the loop
-// uses. Inside the loop they would also wait, in every iteration, for operations of the one before.
+// uses. Inside the loop they would also wait, in every iteration, for operations of the one before. That is no loss
+// once the loop has waited for a vector load of its own, and then an earlier load had better overlap that one.
 func (w *Inserter) loopNeeds(b int, waits isa.Waits) isa.Waits {
 	block := w.f.Blocks[b]
 	if b+1 == len(w.blocks) || w.graph.nodes[b+1].loopEnd == 0 || !block.FallsThrough() || len(block.Branches()) > 0 {
 		return waits
 	}
+	var loaded registerSet
+	drained := false
 	for _, body := range w.f.Blocks[b+1 : w.graph.nodes[b+1].loopEnd] {
 		for i := range body.Insts {
-			waits = w.registerNeeds(&body.Insts[i], waits)
+			in, before := &body.Insts[i], waits[isa.VMCount]
+			if !drained && w.board.holdsRegisters(isa.VMCount) {
+				drained = loaded.hasAny(in.Reads(w.chip, &w.reads))
+				if in.Op.Is(isa.Load) && in.Op.Info().Format.IsVMEM() {
+					loaded.add(in.Writes(w.chip, &w.writes[0]))
+				}
+			}
+			if waits = w.registerNeeds(in, waits); drained {
+				waits[isa.VMCount] = before
+			}
 		}
 	}
 	return waits

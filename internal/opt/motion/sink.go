@@ -63,7 +63,7 @@ func (m *Mover) sinkFrom(b *ir.Block) {
 		if v.Op == ir.OpPhi {
 			break
 		}
-		if used := m.usedIn[v.ID]; branches && used != nil && used != b {
+		if used := m.usedIn[v.ID]; used != nil && used != b && (branches || isBetterLate(v)) {
 			if target := m.targetOf(v, used, written); target != b {
 				v.Block, m.sunk[target.ID], moved = target, append(m.sunk[target.ID], v), true
 			}
@@ -85,11 +85,21 @@ func (m *Mover) targetOf(v *ir.Value, used *ir.Block, written bool) *ir.Block {
 	if !isLoad && !v.IsPure() || m.tree.Depth(used)-m.tree.Depth(v.Block) > deepestSink {
 		return v.Block
 	}
-	cycles, target := m.facts.Cycles(), used
+	cycles, target, passesJoins := m.facts.Cycles(), used, isBetterLate(v)
 	for b := used; b != v.Block; b = m.tree.Idom(b) {
-		if len(b.Preds) != 1 || cycles.Of(b) != cycles.Of(v.Block) || isLoad && m.tree.Idom(b) != v.Block {
+		if len(b.Preds) != 1 && !passesJoins || cycles.Of(b) != cycles.Of(v.Block) || isLoad && m.tree.Idom(b) != v.Block {
 			target = m.tree.Idom(b)
 		}
 	}
 	return target
+}
+
+// isBetterLate recognizes what is worth moving past a join too, since that takes no more registers: a step of a counter, which
+// can then be made in place, and the only use of a load, for which the branches in between then need not wait.
+func isBetterLate(v *ir.Value) bool {
+	if !v.IsPure() || len(v.Args) == 0 || len(v.Args) > 2 || len(v.Args) == 2 && !v.Args[1].IsConstant() {
+		return false
+	}
+	x := v.Args[0]
+	return x.Op == ir.OpPhi && v.Op == ir.OpAdd && slices.Contains(x.Args, v) || x.Op == ir.OpLoad && x.Uses == 1 && x.Block == v.Block
 }

@@ -12,6 +12,7 @@ import (
 const (
 	mostRefreshes = 64  // times that a run makes the analyses start again, which takes time in the size of the function
 	farthestRaise = 256 // instructions between two equal ones in different branches, across which a register is held
+	boldestRaise  = 12  // the cost of what is raised from one block, if it may then run for nothing
 	highestRaise  = 4   // levels of the dominator tree
 )
 
@@ -118,6 +119,12 @@ func (s *Simplifier) raise(v *ir.Value) bool {
 		return arg.Block != nil && !s.tree.Dominates(arg.Block, to)
 	}) {
 		return false
+	}
+	isArm := func(b *ir.Block) bool { return len(b.Preds) == 1 && b.Preds[0].Block == to }
+	if len(to.Succs) > 2 || !isArm(from) || !isArm(s.Block) {
+		if s.raised[from.ID] += int32(cost.Of(v)); s.raised[from.ID] > boldestRaise {
+			return false
+		}
 	}
 	i := slices.Index(from.Values, v)
 	from.Values = slices.Delete(from.Values, i, i+1)

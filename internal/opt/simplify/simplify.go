@@ -43,6 +43,7 @@ type Simplifier struct {
 	state      []visit // by block
 	kept       int32   // instructions in the blocks that are done
 	keptBefore []int32 // by block
+	raised     []int32 // by block: the cost of what has left it on speculation
 	path       []scope
 	headers    []*ir.Block
 
@@ -109,7 +110,7 @@ func (s *Simplifier) start(facts *analysis.Set, mode Mode) {
 	s.state = slab.Zeroed(s.state, s.NumBlocks())
 	s.kept, s.keptBefore = 0, slab.Zeroed(s.keptBefore, s.NumBlocks())
 	if mode != Values {
-		s.cycles = facts.Cycles()
+		s.cycles, s.raised = facts.Cycles(), slab.Zeroed(s.raised, s.NumBlocks())
 	}
 	s.numbers.reset(size)
 	if mode == Memory {
