@@ -100,6 +100,9 @@ func (s *Simplifier) simplifyEffect(v *ir.Value) *ir.Value {
 		if v.IsPlainAccess() && (v.Args[1].IsUndef() || s.mode == Memory && s.memory.Held(v) == v.Args[1]) {
 			return nil
 		}
+		if v.IsPlainAccess() && s.mode == Memory {
+			s.narrowStore(v)
+		}
 	case ir.OpMemCpy, ir.OpMemMove, ir.OpMemSet:
 		if !v.Has(ir.Volatile) && (v.Args[2].Is(0) || v.Args[0] == v.Args[1]) {
 			return nil
@@ -118,6 +121,22 @@ func (s *Simplifier) simplifyEffect(v *ir.Value) *ir.Value {
 		s.memory.Note(v)
 	}
 	return s.Keep(v)
+}
+
+// narrowStore stores only the element in which a vector differs from what the memory holds, as after `p->w = 0`.
+func (s *Simplifier) narrowStore(store *ir.Value) {
+	vector := store.Args[1]
+	if vector.Op != ir.OpInsertElement || vector.Type.Bits()%8 != 0 || s.memory.Held(store) != vector.Args[0] {
+		return
+	}
+	index := vector.Args[2]
+	if index.Op != ir.OpConst || index.Aux >= uint64(vector.Type.Lanes()) {
+		return
+	}
+	offset := int64(index.Aux) * int64(vector.Type.Bits()/8)
+	store.SetArg(0, s.PtrAddConst(store.Args[0], offset, ir.InBounds|ir.NSW))
+	store.SetArg(1, vector.Args[1])
+	store.SetAlign(ir.AlignAt(store.Align(), offset))
 }
 
 func (s *Simplifier) simplifyLoad(load *ir.Value) *ir.Value {
