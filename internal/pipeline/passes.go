@@ -9,6 +9,7 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/cfg"
 	"github.com/simtc/simtc/internal/gpu/atomics"
+	"github.com/simtc/simtc/internal/gpu/halves"
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/gpu/report"
 	"github.com/simtc/simtc/internal/gpu/spaces"
@@ -32,6 +33,7 @@ type worker struct {
 	optimizer  opt.Optimizer
 	spaces     spaces.Inferrer
 	vectorizer vectorize.Vectorizer
+	halves     halves.Packer
 	atomics    atomics.Combiner
 	ptx        nvptx.Emitter
 	strides    stride.Reducer
@@ -94,6 +96,7 @@ var passes = []pass{
 	},
 	{name: "align-shared-variables", prepare: func(j *Job) { vectorize.AlignSharedVariables(j.Module) }, function: func(*worker) {}},
 	{name: "load-store-vectorizer", function: func(w *worker) { w.vectorizer.Run(&w.analyses) }},
+	{name: "pack-halves", function: func(w *worker) { w.halves.Run(&w.analyses) }},
 	{
 		name:     "amdgpu-atomic-optimizer",
 		prepare:  func(j *Job) { atomics.DeclareTypes(j.Module) },
@@ -159,6 +162,7 @@ var lowering = []step{
 	{"flatten-signatures", None, target.NoVendor}, // before the function passes, so that all the rest runs on a function in one go
 	{"align-shared-variables", Backend, target.NoVendor},
 	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
+	{"pack-halves", Backend, target.NoVendor},           // from the vectors that are now stored
 	{"amdgpu-atomic-optimizer", Backend, target.AMD},    // before atomics that the chip lacks become loops
 	{"normalize-cfg", None, target.AMD},                 // the comparisons that switches become may be illegal
 	{"lower-switch", None, target.NVIDIA},               // ptxas takes any other control flow

@@ -173,3 +173,27 @@ func (g *generator) copy() {
 	t := g.anyType()
 	g.keep(g.compute(t, "", g.operand(t)))
 }
+
+// twins does the same to two halves, perhaps in a loop, and makes a vector of them.
+func (g *generator) twins() {
+	t := typ{kind: float, bits: 16}
+	g.onlyUniform = false
+	vector := g.value(t.withLanes(2))
+	var twins [2]*variable
+	for i := range twins {
+		twins[i] = g.compute(t, fmt.Sprintf("$r = extractelement %v $0, i32 %d", vector.typ, i), vector)
+		twins[i].uniform = false
+	}
+	step := func() {
+		text, shared, first := g.vary(pick(g, floatOperations)), g.operand(t), g.IntN(2)
+		for _, i := range []int{first, 1 - first} {
+			other := pick(g, []*variable{shared, shared, twins[i], twins[1-i]})
+			g.assign(twins[i], g.compute(t, strings.ReplaceAll(text, "$K", "2.0"), twins[i], shared, other))
+		}
+	}
+	if step(); g.nesting < 3 && g.tangle == nil && g.chance(50) {
+		g.loop(step)
+	}
+	g.scope = append(g.scope, pick(g, twins[:]))
+	g.keep(g.compute(vector.typ, "$r.a = insertelement $T poison, half $0, i32 0; $r = insertelement $T $r.a, half $1, i32 1", twins[:]...))
+}
