@@ -65,7 +65,8 @@ func (n *Normalizer) rangesOf(b *ir.Block, low, high int64) []caseRange {
 		}
 	}
 	slices.SortFunc(n.ranges, func(a, b caseRange) int { return cmp.Compare(a.low, b.low) })
-	if len(n.ranges) > 0 && fallback.Values[len(fallback.Phis())].Op == ir.OpUnreachable {
+	// The default can be the switch's own block, which has no terminator now.
+	if rest := fallback.Values[len(fallback.Phis()):]; len(n.ranges) > 0 && len(rest) > 0 && rest[0].Op == ir.OpUnreachable {
 		n.ranges[0].low, n.ranges[len(n.ranges)-1].high = low, high
 		for i, next := range n.ranges[1:] {
 			n.ranges[i].high = next.low - 1
