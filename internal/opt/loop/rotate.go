@@ -42,10 +42,21 @@ func (t *Transformer) rotate(l loop) bool {
 		t.Land(d)
 	}
 	t.Forget(l.Blocks[:1])
+	dropScopes(header)
 	if hints := l.latch.Terminator().Notes; hints != nil {
 		header.Terminator().Notes = hints
 	}
 	return true
+}
+
+// dropScopes takes the scopes of aliases from a header that declares some. They hold within one iteration, and
+// the header now follows the body of the one before.
+func dropScopes(header *ir.Block) {
+	if slices.ContainsFunc(header.Values, func(v *ir.Value) bool { return v.Op == ir.OpNoAliasScopeDecl }) {
+		for _, v := range header.Values {
+			v.Notes = clone.Notes(v, false)
+		}
+	}
 }
 
 // postponeSteps advances in the latch the counters that the header advances. Otherwise the rotated loop would
