@@ -191,12 +191,16 @@ func (t *Transformer) delete(l loop) bool {
 	if exit.Block == l.Header {
 		exit = l.latch.Succs[1]
 	}
-	if l.any(func(v *ir.Value) bool { return v.HasSideEffects() && !v.Op.Any(ir.Terminates|ir.Hint) }) ||
-		slices.ContainsFunc(exit.Block.Phis(), func(phi *ir.Value) bool { return !l.isInvariant(phi.Args[exit.Index]) }) {
+	if l.any(outlastsLoop) || slices.ContainsFunc(exit.Block.Phis(), func(phi *ir.Value) bool { return !l.isInvariant(phi.Args[exit.Index]) }) {
 		return false
 	}
 	t.detach(l)
 	t.Land(clone.Departure{From: t.Block, Edge: -1, To: exit})
 	t.Forget(l.Blocks[:1])
 	return true
+}
+
+// outlastsLoop reports whether v has an effect on what follows. Of the hints, only the start of a lifetime has.
+func outlastsLoop(v *ir.Value) bool {
+	return v.Op == ir.OpLifetimeStart || v.HasSideEffects() && !v.Op.Any(ir.Terminates|ir.Hint)
 }
