@@ -31,6 +31,8 @@ type node struct {
 	callees []*ir.Func // one for each call that counts towards their calls
 	next    int        // the callee to visit next
 
+	growsStack bool // it has an alloca that only its return frees
+
 	region clone.Region // its body, once it is done
 	cost   int
 }
@@ -107,16 +109,17 @@ func (in *inliner) countCalls(m *ir.Module, funcs []*ir.Func) {
 	}
 }
 
-// recount replaces the calls that f is known to make by those that it makes now.
+// recount replaces the calls that f is known to make by those that it makes now, and looks at its allocas again.
 func (in *inliner) recount(f *ir.Func) {
 	n := in.node(f)
 	for _, callee := range n.callees {
 		in.node(callee).calls--
 	}
-	n.callees = n.callees[:0]
+	n.callees, n.growsStack = n.callees[:0], false
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
 			if v.Op != ir.OpCall {
+				n.growsStack = n.growsStack || v.Op == ir.OpAlloca && !v.IsStaticAlloca()
 				continue
 			}
 			skipAlias(f, v)

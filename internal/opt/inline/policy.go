@@ -29,7 +29,7 @@ func callHas(call *ir.Value, callee *ir.Func, attribute string) bool {
 func (in *inliner) canInline(call *ir.Value, callee *ir.Func) bool {
 	return callee != nil && len(callee.Blocks) > 0 && in.node(callee).stage != active && call.AuxType() == callee.ValueType &&
 		!callee.Linkage.IsReplaceable() && !in.Module.Types.Composite(callee.ValueType).Variadic && !callHas(call, callee, "noinline") &&
-		(in.optimizer != nil || callHas(call, callee, "alwaysinline"))
+		(in.optimizer != nil || callHas(call, callee, "alwaysinline")) && !in.node(callee).growsStack
 }
 
 // isWorthCopying expects the callee's parameters to be bound.

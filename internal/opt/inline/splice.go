@@ -86,15 +86,13 @@ func (in *inliner) copyByValue(call *ir.Value, callee *ir.Func) {
 	}
 }
 
-func isStaticAlloca(v *ir.Value) bool { return v.Op == ir.OpAlloca && v.Args[0].Op == ir.OpConst }
-
-// liftAllocas moves the allocas among some instructions of a callee's entry to the caller's.
+// liftAllocas moves the allocas among some instructions of a callee's entry, which are all static, to the caller's.
 func (in *inliner) liftAllocas(b *ir.Block, from int) {
 	rest := slices.DeleteFunc(b.Values[from:], func(v *ir.Value) bool {
-		if isStaticAlloca(v) {
+		if v.Op == ir.OpAlloca {
 			in.allocas = append(in.allocas, v)
 		}
-		return isStaticAlloca(v)
+		return v.Op == ir.OpAlloca
 	})
 	b.Values = b.Values[:from+len(rest)]
 }
