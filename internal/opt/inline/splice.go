@@ -164,9 +164,12 @@ func (in *inliner) joinReturns(call *ir.Value, apart bool) {
 		}
 		in.Block = after
 	}
-	if call.Type == ir.Void {
+	switch {
+	case call.Type == ir.Void:
 		call.Remove()
-	} else {
+	case result.Resolved() == call: // in unreachable code, a call can be its own argument
+		call.ReplaceWith(in.Poison(call.Type))
+	default:
 		call.ReplaceWith(result)
 	}
 }
