@@ -1,11 +1,14 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/opt/clone"
 	"github.com/simtc/simtc/internal/opt/cost"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // The most that a copy may cost, after its constant arguments are folded.
@@ -27,9 +30,25 @@ func callHas(call *ir.Value, callee *ir.Func, attribute string) bool {
 
 // canInline also leaves alone the functions that are still being worked on, which ends recursion.
 func (in *inliner) canInline(call *ir.Value, callee *ir.Func) bool {
-	return callee != nil && len(callee.Blocks) > 0 && in.node(callee).stage != active && call.AuxType() == callee.ValueType &&
-		!callee.Linkage.IsReplaceable() && !in.Module.Types.Composite(callee.ValueType).Variadic && !callHas(call, callee, "noinline") &&
-		(in.optimizer != nil || callHas(call, callee, "alwaysinline")) && !in.node(callee).growsStack
+	if callee == nil || len(callee.Blocks) == 0 || callee.Linkage.IsReplaceable() || call.AuxType() != callee.ValueType {
+		return false
+	}
+	if n := in.node(callee); n.stage == active || n.growsStack || in.Module.Types.Composite(callee.ValueType).Variadic || callHas(call, callee, "noinline") {
+		return false
+	}
+	return callHas(call, callee, "alwaysinline") || in.optimizer != nil && in.keepsDenormalMode(callee)
+}
+
+// keepsDenormalMode reports whether a callee's arithmetic means the same in the caller. In PTX each function has
+// its own mode; on AMD all have the kernel's.
+func (in *inliner) keepsDenormalMode(callee *ir.Func) bool {
+	if in.Module.Vendor != target.NVIDIA || callee.FlushesDenormals(ir.F32) == in.FlushesDenormals(ir.F32) ||
+		strings.HasPrefix(cmp.Or(callee.Attrs.Value("denormal-fp-math-f32"), callee.Attrs.Value("denormal-fp-math")), "dynamic") {
+		return true
+	}
+	isFloat := func(v *ir.Value) bool { return v.Type.IsFloat() }
+	computes := func(v *ir.Value) bool { return !v.IsPlainAccess() && slices.ContainsFunc(v.Args, isFloat) }
+	return !slices.ContainsFunc(callee.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, computes) })
 }
 
 // isWorthCopying expects the callee's parameters to be bound.
