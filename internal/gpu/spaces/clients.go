@@ -46,10 +46,10 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 	var usable bool
 	switch client.Op {
 	case ir.OpICmp:
-		// Null is the least flat pointer, but not the least in every space.
 		x, y, other := client.Args[i], client.Args[1-i], n.operand(client, 1-i)
-		usable = n.isExact(x, b) && n.isExact(y, other) && (client.Predicate().IsEquality() || !x.Is(0) && !y.Is(0))
+		usable = n.isExact(x, b) && n.isExact(y, other)
 		b = b.meet(other)
+		usable = usable && (client.Predicate().IsEquality() || n.keepsOrder(x, b.space) && n.keepsOrder(y, b.space))
 	case ir.OpAddrSpaceCast:
 		usable = b.fidelity <= castable && b.space == client.Type.Space() && n.beliefIn(client.Args[0]) == b && !isAssumed(client.Args[0])
 	case ir.OpRet:
@@ -67,6 +67,12 @@ func (n *Inferrer) spaceFor(client *ir.Value, i int) ir.Space {
 
 func (n *Inferrer) isExact(ptr *ir.Value, b belief) bool {
 	return b.fidelity == exact || b.fidelity == near && n.isInVariable(ptr)
+}
+
+// keepsOrder reports whether a pointer has the same rank in a space. Null is the least flat pointer, but AMD's
+// greatest in shared and private memory.
+func (n *Inferrer) keepsOrder(ptr *ir.Value, space ir.Space) bool {
+	return n.vendor == target.NVIDIA || n.sharesAddresses(space) || n.isInVariable(ptr)
 }
 
 // isInVariable reports whether a pointer was derived from a variable, and so not from null.

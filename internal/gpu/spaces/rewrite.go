@@ -129,6 +129,9 @@ func (n *Inferrer) apply(c change) {
 	case v.Op == ir.OpRet:
 		v.SetArg(0, n.cast(n.inSpace(v.Args[0], c.spaces[0]), v.Args[0].Type))
 	default:
+		if v.Op == ir.OpICmp {
+			v.Flags &^= ir.SameSign // null can change its sign
+		}
 		for i, space := range c.spaces {
 			if space != ir.Flat {
 				v.SetArg(i, n.inSpace(v.Args[i], space))

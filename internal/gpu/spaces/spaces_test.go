@@ -98,6 +98,7 @@ join:
   %r = trunc i64 %high to i32`, "3 3"},
 	{"a test for null", "gfx900", "", "%c = icmp eq ptr %null, null\n%r = zext i1 %c to i32", "3"},
 	{"an order with null", "gfx900", "", "%c = icmp ugt ptr %tile, null\n%r = zext i1 %c to i32", "0"},
+	{"an order with what may be null", "gfx900", "", "%p = select i1 %yes, ptr null, ptr %tile\n%c = icmp ult ptr %p, %tile\n%r = zext i1 %c to i32", "0"},
 	{"a sentinel", "gfx900", "", "%p = getelementptr inbounds i8, ptr %tile, i64 1\n%c = icmp eq ptr %p, inttoptr (i64 1 to ptr)\n%r = zext i1 %c to i32", "0"},
 	{"null is not shared", "gfx900", "", "%c = call i1 @llvm.amdgcn.is.shared(ptr %null)\n%r = zext i1 %c to i32", ""},
 	{"an offset from null", "gfx900", "", "%p = getelementptr i8, ptr %null, i64 1\n%c = icmp eq ptr %p, %tile\n%r = zext i1 %c to i32", "0"},
