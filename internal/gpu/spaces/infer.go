@@ -43,7 +43,7 @@ type belief struct {
 }
 
 // A fidelity says how far a pointer that is computed in its space can stand for the flat one. They can part ways
-// because a specific pointer may be narrower, and because AMD's null in shared and private memory is -1.
+// because a space may be a small window of the flat addresses, and because AMD's null in shared and private memory is -1.
 type fidelity uint8
 
 const (
@@ -148,7 +148,7 @@ func (n *Inferrer) derive(v *ir.Value) (b belief) {
 		b = b.meet(n.operand(v, i))
 	}
 	switch {
-	case v.Op == ir.OpGEP && !n.staysInBounds(v) && (!b.settled || n.pointer(b.space).Bits() < v.Type.Bits()):
+	case v.Op == ir.OpGEP && !n.staysInBounds(v) && (!b.settled || n.isWindow(b.space)):
 		if step, ok := n.constantOffset(v); ok && uint64(step) < smallStep {
 			return b.atBest(near)
 		}
@@ -205,6 +205,11 @@ func (n *Inferrer) pointer(space ir.Space) ir.Type { return n.set.Func.Module.Ty
 func (n *Inferrer) sharesAddresses(space ir.Space) bool {
 	const lastAssigned = 9
 	return n.vendor == target.AMD && (space == ir.GlobalSpace || space == ir.Constant || space > lastAssigned)
+}
+
+// isWindow reports whether a space is a small part of the flat addresses, so that its own wrap where those do not.
+func (n *Inferrer) isWindow(space ir.Space) bool {
+	return n.pointer(space).Bits() < n.pointer(ir.Flat).Bits() || n.vendor == target.NVIDIA && space > ir.GlobalSpace
 }
 
 // onlyAligns reports whether a mask keeps the bits that say in which window of flat addresses a pointer is.

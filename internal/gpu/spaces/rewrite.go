@@ -182,6 +182,8 @@ func (n *Inferrer) moved(v *ir.Value, space ir.Space) *ir.Value {
 	twin.Flags, twin.Notes, twin.Pos = v.Flags, v.Notes, v.Pos
 	if v.Op == ir.OpGEP && n.staysInBounds(v) {
 		twin.Flags |= ir.InBounds | ir.NSW
+	} else if v.Op == ir.OpGEP && n.isWindow(space) {
+		twin.Flags = 0
 	}
 	for i := first; i < end; i++ {
 		twin.SetArg(i, n.inSpace(v.Args[i], space))

@@ -5,11 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/cfg/cfgtest"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/interp/interptest"
 	"github.com/simtc/simtc/internal/gpu/spaces"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/ir/text"
 )
 
 // Each body can use %tile, %global, %null (a cast of the shared null) and %any, whose space shows only when it runs. It
@@ -107,6 +109,7 @@ join:
   %x = load i32, ptr %q
   %either = select i1 %yes, ptr %q, ptr %global
   %r = load i32, ptr %either`, "3 0"},
+	{"a step back in PTX", "sm_80", "", "%p = getelementptr i32, ptr %tile, i64 -1000\n%c = icmp ult ptr %p, %tile\n%r = zext i1 %c to i32", "0"},
 	{"a masked null", "gfx900", "", "%p = call ptr @llvm.ptrmask.p0.i64(ptr %null, i64 -64)\n%c = icmp eq ptr %p, null\n%r = zext i1 %c to i32", "0"},
 	{"a masked access", "gfx900", "", "%p = call ptr @llvm.ptrmask.p0.i64(ptr %tile, i64 -64)\n%r = load i32, ptr %p", "3"},
 	{"a local function", "gfx900", reader, "%r = call i32 @read(ptr %tile)", "3"},
@@ -141,5 +144,33 @@ func TestInference(t *testing.T) {
 				t.Errorf("got spaces %v, want %s", got, test.want)
 			}
 		})
+	}
+}
+
+// transformed returns the text of a kernel after the pass.
+func transformed(t *testing.T, body string) string {
+	t.Helper()
+	source := `target triple = "amdgcn-amd-amdhsa"` + fmt.Sprintf(prologue, "", "amdgpu_kernel", body)
+	m, err := text.Read("test.ll", []byte(source), text.Options{KeepSpelling: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s analysis.Set
+	s.Reset(m.Lookup("k").Func, nil)
+	new(spaces.Inferrer).Run(&s)
+	cfgtest.Verify(t, &s)
+	return string(text.Write(m))
+}
+
+func TestFlagsOfFlatAddressesAreDropped(t *testing.T) {
+	got := transformed(t, `%p = getelementptr nusw i32, ptr %tile, i64 -1
+  %q = getelementptr nuw i32, ptr %p, i64 2
+  %c = icmp samesign eq ptr %tile, null
+  %x = load i32, ptr %q
+  %r = select i1 %c, i32 0, i32 %x`)
+	for _, flag := range []string{"nusw", "nuw", "samesign"} {
+		if strings.Contains(got, flag) {
+			t.Errorf("%s is left in\n%s", flag, got)
+		}
 	}
 }
