@@ -112,7 +112,7 @@ func (n *Inferrer) solve() {
 	for len(n.work) > 0 {
 		v := n.work[len(n.work)-1]
 		n.work = n.work[:len(n.work)-1]
-		if isFlat(v.Type) && n.update(v) {
+		if isFlat(v.Type) && n.set.Reachable(v.Block) && n.update(v) {
 			n.work = append(n.work, n.set.Users().Of(v)...)
 		}
 	}

@@ -174,3 +174,16 @@ func TestFlagsOfFlatAddressesAreDropped(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreachableArgumentOfPhi(t *testing.T) {
+	transformed(t, `br label %loop
+dead:
+  %stray = getelementptr i32, ptr %p, i64 2
+  br label %loop
+loop:
+  %p = phi ptr [%tile, %start], [%stray, %dead], [%next, %loop]
+  %next = getelementptr i32, ptr %p, i32 %n
+  %r = load i32, ptr %p
+  br i1 %yes, label %done, label %loop
+done:`)
+}
