@@ -22,7 +22,9 @@ func (r *Reducer) describe(v *ir.Value) (f form, ok bool) {
 			}
 		}
 	case ir.OpGEP:
-		return r.address(v)
+		if v.IsPtrAdd() {
+			return r.address(v)
+		}
 	}
 	return f, false
 }

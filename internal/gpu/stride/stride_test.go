@@ -45,6 +45,7 @@ func TestColumns(t *testing.T) {
 		{"overlapping", column("or", "add nsw", 8, 9, 10, 11), 4, 4},
 		{"by indices, which may wrap", column("add nsw", "add", 1, 2, 3, 4), 1, 4},
 		{"backwards", column("add", "add nsw", 7, 5, 3, 2), 1, 4},
+		{"an offset that is not in bytes", strings.ReplaceAll(column("add nsw", "add nsw", 1, 2, 3), "getelementptr i8", "getelementptr i16"), 1, 3},
 		{"by three", column("add", "add", 1, 4, 7), 3, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
