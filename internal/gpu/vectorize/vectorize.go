@@ -132,6 +132,10 @@ func (z *Vectorizer) locate() {
 		if z.set.Address(a.Args[0]).Base.Op == ir.OpSelect {
 			z.relateSelect(a)
 		}
+		// Offsets are compared as numbers, although they wrap with the pointer.
+		if far := int64(a.Args[0].Type.Mask() >> 2); a.Offset < -far || a.Offset > far {
+			a.Place, a.size, a.elemBits = analysis.Place{}, 0, 0
+		}
 	}
 }
 

@@ -95,6 +95,16 @@ store i32 2, G %pj`, "s4 s4"},
 %pj = getelementptr i32, G %p, i32 %j
 store i32 1, G %pi
 store i32 2, G %pj`, "s8"},
+		{"offsets that wrap", "gfx900", `%far = or i32 %zero, -2147483644
+%base = getelementptr i8, S @tile, i32 %far
+%before = getelementptr i8, S %base, i32 2147483644
+%low = getelementptr i8, S %base, i32 -2147483648
+%high = getelementptr i8, S %base, i32 -2147483644
+store i64 0, S %low, align 4
+%a = load i32, S %high
+store i64 -1, S %before, align 4
+%b = load i32, S %low
+` + sum, "s8 l4 s8 l4 s4"},
 		{"an alloca gets aligned", "bonaire", `%cell = alloca [4 x i8], align 1, addrspace(5)
 %high = getelementptr i16, ptr addrspace(5) %cell, i32 1
 store i16 1, ptr addrspace(5) %cell, align 1
