@@ -28,7 +28,9 @@ const (
 func (src *sources) reset(s *Set) {
 	size, wave := s.Func.RequiredGroupSize(), uint32(s.WaveSize())
 	src.set, src.oneLane = s, s.Func.MaxGroupSize() == 1
-	wholeWaves := func(threads uint32) bool { return threads != 0 && threads%wave == 0 }
+	// The last group along a dimension may be smaller than the required size, and then its rows share waves.
+	mayBePartial := s.Func.Attrs.Value("uniform-work-group-size") == "false"
+	wholeWaves := func(threads uint32) bool { return threads != 0 && threads%wave == 0 && !mayBePartial }
 	src.uniformID = [3]bool{size[0] == 1, size[1] == 1 || wholeWaves(size[0]), size[2] == 1 || wholeWaves(size[0]*size[1])}
 	src.laneBits = ^uint64(0)
 	if wholeWaves(size[0]) || size[1] == 1 && size[2] == 1 {

@@ -91,6 +91,12 @@ func TestUniformity(t *testing.T) {
   %dv = extractvalue {i32, i32} %dasm, 0
   %us = extractvalue {i32, i32} %dasm, 1
   ret void`,
+		"partial groups": `() "uniform-work-group-size"="false" !reqd_work_group_size !{i32 128, i32 2, i32 1} {
+  %dx = call i32 @llvm.amdgcn.workitem.id.x()
+  %dy = call i32 @llvm.amdgcn.workitem.id.y()
+  %uz = call i32 @llvm.amdgcn.workitem.id.z()
+  %dwave = lshr i32 %dx, 6
+  ret void`,
 		"joins": `(i1 %uc) {
 start:
   %dx = call i32 @llvm.amdgcn.workitem.id.x()
