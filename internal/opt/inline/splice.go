@@ -29,7 +29,11 @@ func (in *inliner) inlineInBlock(b *ir.Block) {
 	in.rest.Func = in.Func
 	b.MoveSuccs(&in.rest)
 	for _, v := range in.Begin(b) {
-		if v.Op != ir.OpCall || !in.inlineCall(v) {
+		switch {
+		case v.Op == ir.OpCall && in.inlineCall(v):
+		case v.Op == ir.OpAlloca && in.Block != b && v.IsStaticAlloca(): // it would no longer be in the entry
+			in.allocas = append(in.allocas, v)
+		default:
 			in.Keep(v)
 		}
 	}
