@@ -85,7 +85,7 @@ func (in *inliner) copyByValue(call *ir.Value, callee *ir.Func) {
 		}
 		own := in.NewAlloca(byValue.Type, align)
 		in.allocas = append(in.allocas, own)
-		in.Emit(ir.OpMemCpy, ir.Void, ir.Access{Align: align}.Aux(), own, call.Args[1+i], in.Const(ir.I64, types.StoreSize(byValue.Type)))
+		in.Emit(ir.OpMemCpy, ir.Void, ir.Access{Align: align}.Aux(), own, call.Args[1+i], in.Const(ir.I64, types.SizeOf(byValue.Type)))
 		in.Bind(param, in.Cast(ir.OpAddrSpaceCast, own, param.Type))
 	}
 }
