@@ -1,4 +1,5 @@
-// Package loop rotates, unrolls and deletes loops, and reduces the arithmetic on their counters.
+// Package loop rotates, unrolls and deletes loops, keeps what they store in registers, and reduces the arithmetic on
+// their counters.
 package loop
 
 import (
@@ -119,88 +120,4 @@ func (t *Transformer) detach(l loop) {
 	t.Block.Terminator().Remove()
 	t.Block.Values = t.Block.Values[:len(t.Block.Values)-1]
 	t.Block.RemoveSucc(0)
-}
-
-// A counter is a phi of a loop's header that goes up by an invariant stride.
-type counter struct {
-	phi, start, stride, next *ir.Value
-}
-
-func (l loop) counterOf(phi *ir.Value) (c counter, ok bool) {
-	if phi.Op != ir.OpPhi || phi.Block != l.Header || phi.Type.IsVector() || phi.Type.Bits() > 64 {
-		return c, false
-	}
-	next := phi.Args[l.back().Index]
-	if next.Op != ir.OpAdd && !next.IsPtrAdd() {
-		return c, false
-	}
-	i := slices.Index(next.Args, phi)
-	if i < 0 || !l.isInvariant(next.Args[1-i]) {
-		return c, false
-	}
-	return counter{phi, phi.Args[l.entry().Index], next.Args[1-i], next}, true
-}
-
-// A count says that a loop goes on while the next value of a counter, with a constant stride, compares so with a bound.
-type count struct {
-	counter
-	while ir.Predicate
-	bound *ir.Value
-}
-
-// counted recognizes a loop that leaves only at its latch, when a counter reaches a bound. The counter
-// cannot jump over it and wrap around, so the loop ends.
-func (l loop) counted() (c count, ok bool) {
-	end := l.latch.Terminator()
-	if end.Op != ir.OpCondBr || end.Args[0].Op != ir.OpICmp || !l.exitsOnlyFrom(l.latch) {
-		return c, false
-	}
-	test := end.Args[0]
-	next := test.Args[0]
-	if c.while, c.bound = test.Predicate(), test.Args[1]; l.isInvariant(next) {
-		c.while, c.bound, next = c.while.Swapped(), next, c.bound
-	}
-	if l.latch.Succs[0].Block != l.Header {
-		c.while = c.while.Inverse(ir.OpICmp)
-	}
-	if next.Op != ir.OpAdd || !l.isInvariant(c.bound) {
-		return c, false
-	}
-	if c.counter, ok = l.counterOf(next.Args[0]); !ok || c.next != next || c.stride.Op != ir.OpConst {
-		return c, false
-	}
-	switch stride := c.stride.Signed(); c.while {
-	case ir.NE:
-		return c, stride == 1 || stride == -1
-	case ir.SLT:
-		return c, stride == 1 || stride > 0 && next.Has(ir.NSW)
-	case ir.ULT:
-		return c, stride == 1 || stride > 0 && (next.Has(ir.NUW) || c.bound.Op == ir.OpConst && c.bound.Signed() >= 0)
-	case ir.SGT:
-		return c, stride == -1 || stride < 0 && next.Has(ir.NSW)
-	}
-	return c, false
-}
-
-// delete removes a loop that is known to end and does nothing.
-func (t *Transformer) delete(l loop) bool {
-	if _, ok := l.counted(); !ok || !l.Innermost {
-		return false
-	}
-	exit := l.latch.Succs[0]
-	if exit.Block == l.Header {
-		exit = l.latch.Succs[1]
-	}
-	if l.any(outlastsLoop) || slices.ContainsFunc(exit.Block.Phis(), func(phi *ir.Value) bool { return !l.isInvariant(phi.Args[exit.Index]) }) {
-		return false
-	}
-	t.detach(l)
-	t.Land(clone.Departure{From: t.Block, Edge: -1, To: exit})
-	t.Forget(l.Blocks[:1])
-	return true
-}
-
-// outlastsLoop reports whether v has an effect on what follows. Of the hints, only the start of a lifetime has.
-func outlastsLoop(v *ir.Value) bool {
-	return v.Op == ir.OpLifetimeStart || v.HasSideEffects() && !v.Op.Any(ir.Terminates|ir.Hint)
 }

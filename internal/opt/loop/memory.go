@@ -49,6 +49,7 @@ func (t *Transformer) alwaysRuns(l loop, b *ir.Block) bool {
 	return exits && tree.Dominates(b, l.latch)
 }
 
+// isLike reports whether v accesses just what a store does.
 func isLike(store, v *ir.Value) bool {
 	return v.IsPlainAccess() && v.Args[0] == store.Args[0] && v.AccessType() == store.AccessType()
 }

@@ -50,21 +50,6 @@ func (t *Transformer) unrollPartly(l loop) bool {
 	return true
 }
 
-// trips returns the number of iterations if it is a constant, and otherwise 0.
-func (c count) trips() uint64 {
-	if c.start.Op != ir.OpConst || c.bound.Op != ir.OpConst {
-		return 0
-	}
-	from, to, stride := c.start.Signed(), c.bound.Signed(), c.stride.Signed()
-	if max(from, -from, to, -to, stride, -stride) > 1<<30 || min(from, to, stride) < -1<<30 || c.while == ir.ULT && min(from, to) < 0 {
-		return 0
-	}
-	if stride < 0 {
-		from, to, stride = -from, -to, -stride
-	}
-	return uint64(max(to-from+stride-1, 0) / stride)
-}
-
 // repeatBody builds a new loop whose body is several iterations of the old one, with no test between them.
 func (t *Transformer) repeatBody(l loop, c count, factor int, keepsRest bool) {
 	phis := l.Header.Phis()

@@ -120,3 +120,26 @@ func (l loop) leadsTo(v *ir.Value, depth int) bool {
 	}
 	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return l.leadsTo(arg, depth-1) })
 }
+
+// delete removes a loop that is known to end and does nothing.
+func (t *Transformer) delete(l loop) bool {
+	if _, ok := l.counted(); !ok || !l.Innermost {
+		return false
+	}
+	exit := l.latch.Succs[0]
+	if exit.Block == l.Header {
+		exit = l.latch.Succs[1]
+	}
+	if l.any(outlastsLoop) || slices.ContainsFunc(exit.Block.Phis(), func(phi *ir.Value) bool { return !l.isInvariant(phi.Args[exit.Index]) }) {
+		return false
+	}
+	t.detach(l)
+	t.Land(clone.Departure{From: t.Block, Edge: -1, To: exit})
+	t.Forget(l.Blocks[:1])
+	return true
+}
+
+// outlastsLoop reports whether v has an effect on what follows. Of the hints, only the start of a lifetime has.
+func outlastsLoop(v *ir.Value) bool {
+	return v.Op == ir.OpLifetimeStart || v.HasSideEffects() && !v.Op.Any(ir.Terminates|ir.Hint)
+}
