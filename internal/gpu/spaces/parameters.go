@@ -102,37 +102,22 @@ func (c *callee) mark(f *ir.Func) {
 
 // findCallees returns a table by global.
 func findCallees(m *ir.Module, funcs []*ir.Func) []*callee {
-	callees := make([]*callee, len(m.Globals))
+	callees, taken := make([]*callee, len(m.Globals)), m.AddressTaken()
 	for _, f := range funcs {
-		if takesFlatPointers(f) {
+		if takesFlatPointers(f) && !taken[f.Index] {
 			callees[f.Index] = &callee{args: make([]belief, len(f.Params))}
 		}
 	}
-	var escape func(c *ir.Value)
-	escape = func(c *ir.Value) {
-		if c.Op == ir.OpGlobal {
-			callees[c.Aux] = nil
-		} else if c.IsConstant() {
-			for _, arg := range c.Args {
-				escape(arg)
-			}
-		}
-	}
-	for _, g := range m.Globals {
-		if g.Init != nil {
-			escape(g.Init)
-		}
-	}
-	for _, f := range funcs {
-		for _, b := range f.Blocks {
+	for _, caller := range funcs {
+		for _, b := range caller.Blocks {
 			for _, v := range b.Values {
-				args := v.Args
-				if v.Op == ir.OpCall && f.Callee(v) != nil && f.Callee(v).ValueType == v.AuxType() {
-					countCall(callees[args[0].Aux], f, v)
-					args = args[1:]
+				if v.Op != ir.OpCall {
+					continue
 				}
-				for _, arg := range args {
-					escape(arg)
+				if f := caller.Callee(v); f != nil && f.ValueType != v.AuxType() {
+					callees[f.Index] = nil
+				} else if f != nil {
+					countCall(callees[f.Index], caller, v)
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -75,12 +76,9 @@ func (z *Vectorizer) conflict(a, obstacle *access) bool {
 
 // mergeGroup takes the accesses of one class and size of element.
 func (z *Vectorizer) mergeGroup(group []*access) {
-	aligned := slices.MaxFunc(group, func(a, b *access) int { return int(a.Aux&63) - int(b.Aux&63) })
+	aligned := slices.MaxFunc(group, func(a, b *access) int { return cmp.Compare(a.Align(), b.Align()) })
 	for i, first := range group {
-		if first.merged {
-			continue
-		}
-		if !z.growBest(first, group[i+1:]) {
+		if first.merged || !z.growBest(first, group[i+1:]) {
 			continue
 		}
 		align := max(first.Align(), ir.AlignAt(aligned.Align(), first.Offset-aligned.Offset), z.set.KnownBits(first.Args[0]).Align())

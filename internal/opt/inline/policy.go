@@ -74,7 +74,7 @@ func pointsToAlloca(ptr *ir.Value) bool {
 	return ptr.Op == ir.OpAlloca || ptr.Op == ir.OpParam && ptr.Type.IsPointer() && ptr.Type.Space() == ir.Private
 }
 
-// describe notes what copying the function of in.facts takes.
+// describe notes the region and the cost of the function in in.facts, for its copies.
 func (in *inliner) describe(n *node) {
 	n.region = clone.Region{Blocks: slices.Clone(in.facts.Order())}
 	n.cost = cost.OfBlocks(n.region.Blocks)
