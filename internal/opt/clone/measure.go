@@ -8,6 +8,7 @@ import (
 // An Estimate says what a copy of a region would be like.
 type Estimate struct {
 	Cost    int
+	Values  int  // the instructions that are left, but for phis and terminators
 	Repeats bool // an edge back to the first block would be copied
 	Counted bool // an edge to the outside would be dropped
 }
@@ -32,6 +33,7 @@ func (c *Copier) Measure(r Region, limit int) (e Estimate) {
 			stand := c.fold(v)
 			if c.Bind(v, stand); stand == nil {
 				c.probe.Op, c.probe.Type = v.Op, v.Type
+				e.Values++
 				if e.Cost += cost.Of(&c.probe); e.Cost > limit {
 					return e
 				}

@@ -20,6 +20,9 @@ const (
 	mostGrowth  = 100_000
 )
 
+// mostFree is how many instructions count as one if they cost nothing, so that copies of those cannot double for ever.
+const mostFree = 32
+
 func anyMustInline(funcs []*ir.Func) bool {
 	return slices.ContainsFunc(funcs, func(f *ir.Func) bool { return !f.IsKernel() && f.Attrs.Has("alwaysinline") })
 }
@@ -64,7 +67,11 @@ func (in *inliner) isWorthCopying(call *ir.Value, callee *ir.Func) bool {
 	if in.grown > mostGrowth {
 		limit = tiny
 	}
-	return n.cost <= limit || slices.ContainsFunc(call.Args[1:], (*ir.Value).IsConstant) && in.Measure(n.region, limit).Cost <= limit
+	if n.cost <= limit || !slices.ContainsFunc(call.Args[1:], (*ir.Value).IsConstant) {
+		return n.cost <= limit
+	}
+	folded := in.Measure(n.region, limit)
+	return max(folded.Cost, folded.Values/mostFree) <= limit
 }
 
 func pointsToAlloca(ptr *ir.Value) bool {
@@ -77,7 +84,11 @@ func pointsToAlloca(ptr *ir.Value) bool {
 // describe notes the region and the cost of the function in in.facts, for its copies.
 func (in *inliner) describe(n *node) {
 	n.region = clone.Region{Blocks: slices.Clone(in.facts.Order())}
-	n.cost = cost.OfBlocks(n.region.Blocks)
+	values := 0
+	for _, b := range n.region.Blocks {
+		values += len(b.Values)
+	}
+	n.cost = max(cost.OfBlocks(n.region.Blocks), values/mostFree)
 	if len(n.region.Blocks) > 2 {
 		for _, c := range in.facts.Cycles().All {
 			n.region.Irreducible = n.region.Irreducible || c.Irreducible
