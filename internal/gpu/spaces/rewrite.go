@@ -129,6 +129,9 @@ func (n *Inferrer) apply(c change) {
 	case v.Op == ir.OpRet:
 		v.SetArg(0, n.cast(n.inSpace(v.Args[0], c.spaces[0]), v.Args[0].Type))
 	default:
+		if v.Op == ir.OpICmp {
+			v.Flags &^= ir.SameSign // null can change its sign
+		}
 		for i, space := range c.spaces {
 			if space != ir.Flat {
 				v.SetArg(i, n.inSpace(v.Args[i], space))
@@ -179,6 +182,8 @@ func (n *Inferrer) moved(v *ir.Value, space ir.Space) *ir.Value {
 	twin.Flags, twin.Notes, twin.Pos = v.Flags, v.Notes, v.Pos
 	if v.Op == ir.OpGEP && n.staysInBounds(v) {
 		twin.Flags |= ir.InBounds | ir.NSW
+	} else if v.Op == ir.OpGEP && n.isWindow(space) {
+		twin.Flags = 0
 	}
 	for i := first; i < end; i++ {
 		twin.SetArg(i, n.inSpace(v.Args[i], space))

@@ -29,7 +29,11 @@ func (in *inliner) inlineInBlock(b *ir.Block) {
 	in.rest.Func = in.Func
 	b.MoveSuccs(&in.rest)
 	for _, v := range in.Begin(b) {
-		if v.Op != ir.OpCall || !in.inlineCall(v) {
+		switch {
+		case v.Op == ir.OpCall && in.inlineCall(v):
+		case v.Op == ir.OpAlloca && in.Block != b && v.IsStaticAlloca(): // it would no longer be in the entry
+			in.allocas = append(in.allocas, v)
+		default:
 			in.Keep(v)
 		}
 	}
@@ -81,20 +85,18 @@ func (in *inliner) copyByValue(call *ir.Value, callee *ir.Func) {
 		}
 		own := in.NewAlloca(byValue.Type, align)
 		in.allocas = append(in.allocas, own)
-		in.Emit(ir.OpMemCpy, ir.Void, ir.Access{Align: align}.Aux(), own, call.Args[1+i], in.Const(ir.I64, types.StoreSize(byValue.Type)))
+		in.Emit(ir.OpMemCpy, ir.Void, ir.Access{Align: align}.Aux(), own, call.Args[1+i], in.Const(ir.I64, types.SizeOf(byValue.Type)))
 		in.Bind(param, in.Cast(ir.OpAddrSpaceCast, own, param.Type))
 	}
 }
 
-func isStaticAlloca(v *ir.Value) bool { return v.Op == ir.OpAlloca && v.Args[0].Op == ir.OpConst }
-
-// liftAllocas moves the allocas among some instructions of a callee's entry to the caller's.
+// liftAllocas moves the allocas among some instructions of a callee's entry, which are all static, to the caller's.
 func (in *inliner) liftAllocas(b *ir.Block, from int) {
 	rest := slices.DeleteFunc(b.Values[from:], func(v *ir.Value) bool {
-		if isStaticAlloca(v) {
+		if v.Op == ir.OpAlloca {
 			in.allocas = append(in.allocas, v)
 		}
-		return isStaticAlloca(v)
+		return v.Op == ir.OpAlloca
 	})
 	b.Values = b.Values[:from+len(rest)]
 }
@@ -166,9 +168,12 @@ func (in *inliner) joinReturns(call *ir.Value, apart bool) {
 		}
 		in.Block = after
 	}
-	if call.Type == ir.Void {
+	switch {
+	case call.Type == ir.Void:
 		call.Remove()
-	} else {
+	case result.Resolved() == call: // in unreachable code, a call can be its own argument
+		call.ReplaceWith(in.Poison(call.Type))
+	default:
 		call.ReplaceWith(result)
 	}
 }
