@@ -46,7 +46,7 @@ func execute(args []string) error {
 			return tool.call(args[2:])
 		}
 	}
-	return dispatch(rootCommand(), args[1:])
+	return dispatch(rootCommand(args[1:]...), args[1:])
 }
 
 // dispatch runs the command that the arguments name. What few calls need is set up only for them.
@@ -65,7 +65,8 @@ func dispatch(root *cobra.Command, args []string) error {
 	return err
 }
 
-func rootCommand() *cobra.Command {
+// rootCommand has every command, unless the arguments call for build, which must start quickly.
+func rootCommand(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "simtc",
 		Short: "A GPU compiler: LLVM IR in, AMD code objects and NVIDIA PTX out",
@@ -76,8 +77,11 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(suggestFlag)
+	if root.AddCommand(buildCommand()); len(args) > 0 && args[0] == "build" {
+		root.CompletionOptions.DisableDefaultCmd = true
+		return root
+	}
 	root.AddCommand(
-		buildCommand(),
 		runCommand(),
 		explainCommand(),
 		opt.command(),
