@@ -101,7 +101,7 @@ func (s *Simplifier) simplifyEffect(v *ir.Value) *ir.Value {
 			return nil
 		}
 		if v.IsPlainAccess() && s.mode == Memory {
-			s.narrowStore(v)
+			s.planNarrowing(v)
 		}
 	case ir.OpMemCpy, ir.OpMemMove, ir.OpMemSet:
 		if !v.Has(ir.Volatile) && (v.Args[2].Is(0) || v.Args[0] == v.Args[1]) {
@@ -123,8 +123,14 @@ func (s *Simplifier) simplifyEffect(v *ir.Value) *ir.Value {
 	return s.Keep(v)
 }
 
-// narrowStore stores only the element in which a vector differs from what the memory holds, as after `p->w = 0`.
-func (s *Simplifier) narrowStore(store *ir.Value) {
+// A narrowing is a store of a vector that differs in one element from what the memory holds, as after `p->w = 0`.
+// Only that element is stored in the end. Until then the vector serves later loads.
+type narrowing struct {
+	store, address, element *ir.Value
+	align                   uint64
+}
+
+func (s *Simplifier) planNarrowing(store *ir.Value) {
 	vector := store.Args[1]
 	if vector.Op != ir.OpInsertElement || vector.Type.Bits()%8 != 0 || s.memory.Held(store) != vector.Args[0] {
 		return
@@ -134,9 +140,17 @@ func (s *Simplifier) narrowStore(store *ir.Value) {
 		return
 	}
 	offset := int64(index.Aux) * int64(vector.Type.Bits()/8)
-	store.SetArg(0, s.PtrAddConst(store.Args[0], offset, ir.InBounds|ir.NSW))
-	store.SetArg(1, vector.Args[1])
-	store.SetAlign(ir.AlignAt(store.Align(), offset))
+	address := s.PtrAddConst(store.Args[0], offset, ir.InBounds|ir.NSW)
+	s.narrowings = append(s.narrowings, narrowing{store, address, vector.Args[1], ir.AlignAt(store.Align(), offset)})
+}
+
+func (s *Simplifier) narrowStores() {
+	for _, n := range s.narrowings {
+		n.store.SetArg(0, n.address)
+		n.store.SetArg(1, n.element)
+		n.store.SetAlign(n.align)
+	}
+	s.narrowings = s.narrowings[:0]
 }
 
 func (s *Simplifier) simplifyLoad(load *ir.Value) *ir.Value {

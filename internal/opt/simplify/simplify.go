@@ -50,6 +50,7 @@ type Simplifier struct {
 	numbers    numbering
 	conditions conditions
 	memory     memory.Tracker
+	narrowings []narrowing
 	demanded   []uint64
 }
 
@@ -83,6 +84,7 @@ func (s *Simplifier) run(facts *analysis.Set, mode Mode, table *ruleTable) {
 		}
 	}
 	s.conditions.truncate(0)
+	s.narrowStores()
 	if s.CFGVersion != before {
 		s.RemoveUnreachable()
 	}
