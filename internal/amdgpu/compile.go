@@ -71,7 +71,7 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 		vector, scalar = c.allocate(facts, plan, plan.VGPRLimit-reserved)
 		missing = c.frame.Arrange(&c.code, plan, vector, scalar)
 	}
-	out := &asm.Func{Blocks: c.emitter.Run(&c.code, plan, &c.frame), References: c.selector.References, FarJump: isa.Off}
+	out := &asm.Func{Blocks: c.emitter.Run(&c.code, plan, &c.frame), References: c.selector.References, FarJump: farJump}
 	if plan.IR.IsKernel() {
 		out.Kernel = &asm.Kernel{Inputs: plan.HardwareInputs(), AGPRs: c.frame.AGPRs, VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills}
 		if c.frame.NeedsScratch(plan) {
@@ -81,11 +81,6 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 	c.lap("emit")
 	c.waits.Run(m.plan.Chip, out)
 	c.lap("wait")
-	if mayBranchFar(out) {
-		out.FarJump = farJump
-		c.frame.Uses.AddRange(farJump, 2)
-		c.frame.Clobbers.AddRange(farJump, 2)
-	}
 	c.record(plan, out)
 }
 
@@ -146,31 +141,25 @@ func (c *Compiler) inspect(stage string) {
 	}
 }
 
-// mayBranchFar reports whether a function might be longer than the 128 KiB that a branch can span.
-func mayBranchFar(f *asm.Func) bool {
-	const reach, longestInst, longestAddress = 128 << 10, 8, 28
-	bytes := longestAddress * len(f.References)
-	for _, b := range f.Blocks {
-		bytes += longestInst * len(b.Insts)
-	}
-	return len(f.Blocks) > 1 && bytes >= reach
-}
-
 // record encodes a function, and notes what its callers and the descriptors need to know.
 func (c *Compiler) record(plan *abi.Func, out *asm.Func) {
 	m := c.module
 	if c.frame.Bytes > abi.MaxFrameBytes {
 		panic(plan.IR.Errorf(0, "the stack frame is larger than the %d bytes that a lane can have", abi.MaxFrameBytes))
 	}
-	plan.Uses, plan.FrameBytes = c.frame.Uses, c.frame.Bytes
-	if plan.Private {
-		plan.Clobbers = c.frame.Clobbers
-	}
 	if m.Verify {
 		verifyInstructions(m, out)
 	}
 	if err := asm.Encode(&m.Program, out); err != nil {
 		panic(err)
+	}
+	if out.Code.JumpsFar() {
+		c.frame.Uses.AddRange(farJump, 2)
+		c.frame.Clobbers.AddRange(farJump, 2)
+	}
+	plan.Uses, plan.FrameBytes = c.frame.Uses, c.frame.Bytes
+	if plan.Private {
+		plan.Clobbers = c.frame.Clobbers
 	}
 	blocks := out.Blocks
 	if out.Blocks = nil; m.KeepText || m.Observer != nil {

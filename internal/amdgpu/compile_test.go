@@ -193,6 +193,12 @@ func TestLongBranch(t *testing.T) {
 	expect(t, pressure(8, 2200), target.Lookup("gfx900"), "; has: s_setpc_b64\n; runs\n")
 }
 
+// From gfx10 an instruction can have twelve bytes, so fewer of them fill the reach of a branch.
+func TestLongBranchOverLongInstructions(t *testing.T) {
+	source := regexp.MustCompile(`call i32 @llvm.fshl.i32\((.*), i32 7\)`).ReplaceAll(pressure(16, 700), []byte("call i32 @llvm.amdgcn.perm($1, i32 84148480)"))
+	expect(t, source, target.Lookup("gfx1030"), "; has: s_setpc_b64\n; runs\n")
+}
+
 func TestSpillsGoToAccumulationRegisters(t *testing.T) {
 	expect(t, pressure(300, 2), target.Lookup("gfx942"), "; has: v_accvgpr_write\n; lacks: scratch_store\n; runs\n")
 }

@@ -108,6 +108,9 @@ func (e *encoder) emitAddress(in *isa.Inst) {
 	}
 }
 
+// JumpsFar reports whether the code changes the registers of Func.FarJump.
+func (c *Code) JumpsFar() bool { return c.far != nil }
+
 func (c *Code) isFar(branch int) bool { return c.far != nil && c.far[branch] }
 
 func (c *Code) branchBytes(chip *target.Chip, branch int, op isa.Op) int32 {

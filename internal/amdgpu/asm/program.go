@@ -85,7 +85,7 @@ type Func struct {
 	Kernel     *Kernel // nil for a function that is called
 
 	// FarJump is a pair of scalar registers that nothing else uses, for branches beyond the reach of
-	// s_branch. It is isa.Off in a function too short to have any.
+	// s_branch. With isa.Off, such a branch is an error.
 	FarJump isa.Operand
 
 	Code *Code // set by Encode
