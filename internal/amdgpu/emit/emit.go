@@ -105,6 +105,12 @@ func (e *Emitter) expand(rest []mir.Inst) {
 		e.indexed(true, defs[0].Phys, args[len(args)-1].Phys, args[len(args)-2].Phys)
 	case isa.VSwapB32:
 		e.swap(defs[0].Phys, args[0].Phys)
+	case isa.SBarrierSignalIsfirst:
+		// In a work-group of one wave it leaves SCC alone ("RDNA4" ISA, 5.2). Otherwise it answers
+		// late, and LLVM's code waits for that as for a scalar load.
+		e.add(isa.SCmpEqU32, 0, isa.Zero, isa.Zero)
+		e.plain(in, defs, args)
+		e.add(isa.Await, 0).Imm = isa.AwaitScalar
 	default:
 		if in.Op != e.f.Mask.Mov || !defs[0].Has(mir.Dies) || !defs[len(defs)-1].Has(mir.Dies) {
 			e.plain(in, defs, args)
