@@ -88,11 +88,14 @@ func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
 		}
 	}
 	perform(writeBack, s.caches.writeBack[scope])
+	awaited := int32(isa.AwaitShared)
 	if a.Scope < ir.Workgroup || s.caches.groupIsSpread {
-		s.await(isa.AwaitLoads | isa.AwaitStores | isa.AwaitShared)
-	} else {
-		s.await(isa.AwaitShared)
+		awaited |= isa.AwaitLoads | isa.AwaitStores
 	}
+	if writeBack { // after a release, another wave may overwrite what a scalar load has yet to read
+		awaited |= isa.AwaitScalar
+	}
+	s.await(awaited)
 	perform(invalidate, s.caches.invalidate[scope])
 }
 
