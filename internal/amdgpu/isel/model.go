@@ -6,6 +6,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // This file is the memory model: an access to a scope goes past the caches that serve less than it, a release
@@ -39,6 +40,10 @@ func (s *Selector) beforeAccess(v *ir.Value, a *address) {
 	if a.format.IsVMEM() {
 		if a.mods |= policy; v.Op != ir.OpLoad && s.mayOvertakeScalarLoad(v) {
 			a.mods |= mir.AfterScalarLoads
+		}
+		// On gfx12 nothing may be in flight at a store to the system's scope (llc -mattr=help, "waits-before-system-scope-stores").
+		if v.Op == ir.OpStore && access.Ordering == ir.NotAtomic && s.Chip.Set == target.RDNA4 && a.mods&isa.ScopeSystem == isa.ScopeSystem {
+			s.await(isa.AwaitLoads | isa.AwaitStores | isa.AwaitScalar)
 		}
 	}
 	if a.buffer == nil { // an offset says nothing of the object
