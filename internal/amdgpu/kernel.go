@@ -6,6 +6,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/gpu/startup"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // describe fills in what a kernel's descriptor and metadata say.
@@ -41,20 +42,27 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	k.UniformGroups = f.Attrs.Value("uniform-work-group-size") == "true"
 	k.Args = describeArgs(f)
 	if k.HiddenArgs = plan.Inputs.Has(abi.ImplicitArgPtr); k.HiddenArgs {
-		k.Services = services(f)
+		k.Services = m.services(plan)
 	}
 }
 
 // services returns the hidden arguments that a kernel is not known to do without.
-func services(f *ir.Func) (set asm.Services) {
+func (m *Module) services(plan *abi.Func) (set asm.Services) {
+	if len(m.Formats) > 0 {
+		set |= asm.PrintfBuffer
+	}
+	// Before gfx9 a trap needs the queue, though the attributes may have been inferred for a later chip.
+	if plan.Inputs.Has(abi.QueuePtr) || m.Chip.Generation < target.GFX9 {
+		set |= asm.Queue
+	}
 	for _, s := range [...]struct {
 		service asm.Services
 		unless  string
 	}{
 		{asm.HostcallBuffer, "amdgpu-no-hostcall-ptr"}, {asm.MultigridSync, "amdgpu-no-multigrid-sync-arg"}, {asm.Heap, "amdgpu-no-heap-ptr"},
-		{asm.DefaultQueue, "amdgpu-no-default-queue"}, {asm.CompletionAction, "amdgpu-no-completion-action"},
+		{asm.DefaultQueue, "amdgpu-no-default-queue"}, {asm.CompletionAction, "amdgpu-no-completion-action"}, {asm.Queue, "amdgpu-no-queue-ptr"},
 	} {
-		if !f.Attrs.Has(s.unless) {
+		if !plan.IR.Attrs.Has(s.unless) {
 			set |= s.service
 		}
 	}

@@ -21,13 +21,28 @@ type Module struct {
 // NewModule starts on a module of legal IR. Its symbols have the indices of the globals.
 func NewModule(m *ir.Module, chip *target.Chip, o Options) *Module {
 	out := &Module{Options: o, plan: abi.NewPlan(m, chip)}
-	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals))}
+	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals)), Formats: printfFormats(m)}
 	for i, g := range m.Globals {
 		if hasSymbol(g) || g.Kind == ir.Alias && out.namesSymbol(g) {
 			out.Symbols[i] = out.symbol(g)
 		}
 	}
 	return out
+}
+
+// printfFormats returns the strings that Clang lists when it lowers printf to writes in a buffer.
+func printfFormats(m *ir.Module) (formats []string) {
+	for _, named := range m.NamedMeta {
+		if named.Name != "llvm.printf.fmts" {
+			continue
+		}
+		for _, node := range named.Nodes {
+			if len(node.Operands) > 0 && node.Operands[0] != nil {
+				formats = append(formats, node.Operands[0].Text)
+			}
+		}
+	}
+	return formats
 }
 
 // Rounds returns the functions in groups, each of which must be compiled before the next.

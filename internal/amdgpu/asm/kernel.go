@@ -80,6 +80,7 @@ const (
 	Heap
 	DefaultQueue
 	CompletionAction
+	Queue
 )
 
 // An ArgKind says how the runtime fills an argument in.

@@ -10,6 +10,7 @@ import (
 type Program struct {
 	Chip    *target.Chip
 	Symbols []Symbol // a Reference is to an index here; an entry with no Kind is left out
+	Formats []string // of printf, by which the runtime reads what kernels leave in its buffer
 
 	// Standalone says that the program is linked by itself, so that nothing can take the place of a symbol.
 	Standalone bool

@@ -48,6 +48,7 @@ func targetID(chip *target.Chip) string {
 func (o *object) metadata() mapping {
 	return mapping{
 		{"amdhsa.kernels", list{len(o.kernels), func(i int) any { return o.kernels[i].metadata() }}},
+		{"amdhsa.printf", when(len(o.Formats) > 0, list{len(o.Formats), func(i int) any { return o.Formats[i] }})},
 		{"amdhsa.target", targetID(o.Chip)},
 		{"amdhsa.version", listOf(1, 2)},
 	}
@@ -126,6 +127,7 @@ type hiddenArgument struct {
 
 func (k *kernel) hiddenArguments() []hiddenArgument {
 	uses := func(s asm.Services) bool { return k.Services&s != 0 }
+	isShared := func(arg asm.Arg) bool { return arg.Kind == asm.DynamicSharedPointer }
 	noApertureRegisters := k.chip.Generation < target.GFX9
 	return []hiddenArgument{
 		{"hidden_block_count_x", 0, 4, true},
@@ -147,10 +149,10 @@ func (k *kernel) hiddenArguments() []hiddenArgument {
 		{"hidden_heap_v1", 96, 8, uses(asm.Heap)},
 		{"hidden_default_queue", 104, 8, uses(asm.DefaultQueue)},
 		{"hidden_completion_action", 112, 8, uses(asm.CompletionAction)},
-		{"hidden_dynamic_lds_size", 120, 4, k.DynamicShared},
+		{"hidden_dynamic_lds_size", 120, 4, k.DynamicShared || slices.ContainsFunc(k.Args, isShared)},
 		{"hidden_private_base", 192, 4, noApertureRegisters},
 		{"hidden_shared_base", 196, 4, noApertureRegisters},
-		{"hidden_queue_ptr", 200, 8, k.Inputs&asm.QueuePtr != 0},
+		{"hidden_queue_ptr", 200, 8, uses(asm.Queue)},
 	}
 }
 
