@@ -72,11 +72,29 @@ func (p *Plan) placeShared() {
 			}
 		}
 	}
-	for _, v := range dynamic {
-		p.offsets[v.global.Index] = p.allot(v.global, dynamicUsers...)
-	}
+	p.placeDynamic(dynamic, dynamicUsers)
 	for _, kernel := range kernels {
 		p.finishShared(kernel)
+	}
+}
+
+// placeDynamic gives the dynamic arrays of called functions their address in the kernels that reach any. The kernels'
+// own will be there too, so it is aligned for those as well.
+func (p *Plan) placeDynamic(arrays []placed, kernels []*Func) {
+	if len(arrays) == 0 {
+		return
+	}
+	strictest := arrays[0].global
+	for _, kernel := range kernels {
+		for _, v := range kernel.shared {
+			if p.isDynamic(v.global) && p.Module.AlignOf(v.global) > p.Module.AlignOf(strictest) {
+				strictest = v.global
+			}
+		}
+	}
+	p.allot(strictest, kernels...)
+	for _, v := range arrays {
+		p.offsets[v.global.Index] = p.allot(v.global, kernels...)
 	}
 }
 
