@@ -209,6 +209,16 @@ func TestFarSpills(t *testing.T) {
 	}
 }
 
+// A kernel that calls through a pointer gets the registers of every function that others can call.
+func TestExportedFunctionFitsKernel(t *testing.T) {
+	source := append(bytes.Replace(pressure(100, 2), []byte("amdgpu_kernel void @k"), []byte("void @f"), 1), `
+define amdgpu_kernel void @k(ptr %callee) {
+call void %callee()
+ret void
+}`...)
+	expect(t, source, target.Lookup("gfx900"), "; has: vgpr_count: +64\n")
+}
+
 func TestWavesAskedForLimitRegisters(t *testing.T) {
 	source := bytes.Replace(pressure(60, 2), []byte(`"1,128"`), []byte(`"1,128" "amdgpu-waves-per-eu"="8"`), 1)
 	expect(t, source, target.Lookup("gfx900"), "; has: vgpr_count: +3[12]\n; runs\n")

@@ -29,7 +29,7 @@ func (p *Plan) SumNeeds() {
 		}
 		sum.StackBytes = min(own+deepest, MaxFrameBytes+1)
 		for _, f := range component {
-			if f.Needs = sum; !f.Private && !f.IR.IsKernel() {
+			if f.Needs = sum; f.isOpen() {
 				viaPointer.include(&sum)
 			}
 		}

@@ -58,6 +58,9 @@ type Func struct {
 	reachesShared         bool // it or a function that it calls by name uses an LDS variable
 }
 
+// isOpen reports whether the function is taken to be among those that an unknown call can lead to.
+func (f *Func) isOpen() bool { return !f.Private && !f.IR.IsKernel() }
+
 // NewPlan plans a module of legal IR.
 func NewPlan(m *ir.Module, chip *target.Chip) *Plan {
 	p := &Plan{Module: m, Chip: chip, Funcs: make([]*Func, len(m.Globals)), addressTaken: make([]bool, len(m.Globals))}
@@ -162,7 +165,7 @@ func (p *Plan) limitRegisters(funcs []*Func) {
 	for changed := true; changed; {
 		changed = false
 		for _, f := range slices.Backward(funcs) {
-			if p.addressTaken[f.IR.Index] && !f.IR.IsKernel() {
+			if f.isOpen() {
 				f.VGPRLimit = min(f.VGPRLimit, viaPointer)
 			}
 			for _, callee := range f.Callees {
@@ -198,7 +201,7 @@ func (p *Plan) reached(f *Func) []*Func {
 		}
 	}
 	for _, g := range p.Funcs {
-		if f.CallsUnknown && g != nil && !g.Private && !g.IR.IsKernel() {
+		if f.CallsUnknown && g != nil && g.isOpen() {
 			add(g)
 		}
 	}
