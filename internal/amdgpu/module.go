@@ -20,7 +20,7 @@ type Module struct {
 
 // NewModule starts on a module of legal IR. Its symbols have the indices of the globals.
 func NewModule(m *ir.Module, chip *target.Chip, o Options) *Module {
-	out := &Module{Options: o, plan: abi.NewPlan(m, chip)}
+	out := &Module{Options: o, plan: abi.NewPlan(m, chip, o.Standalone)}
 	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals)), Formats: printfFormats(m)}
 	for i, g := range m.Globals {
 		if hasSymbol(g) || g.Kind == ir.Alias && out.namesSymbol(g) {

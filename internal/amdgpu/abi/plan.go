@@ -19,6 +19,7 @@ type Plan struct {
 	// Rounds orders the functions so that each private one is in an earlier round than its callers.
 	Rounds [][]*ir.Func
 
+	standalone   bool
 	components   [][]*Func // the sets of functions that all reach each other, callees first
 	addressTaken []bool    // by global
 	offsets      []uint32  // by global: those of the LDS variables that called functions use
@@ -61,9 +62,9 @@ type Func struct {
 // isOpen reports whether the function is taken to be among those that an unknown call can lead to.
 func (f *Func) isOpen() bool { return !f.Private && !f.IR.IsKernel() }
 
-// NewPlan plans a module of legal IR.
-func NewPlan(m *ir.Module, chip *target.Chip) *Plan {
-	p := &Plan{Module: m, Chip: chip, Funcs: make([]*Func, len(m.Globals)), addressTaken: make([]bool, len(m.Globals))}
+// NewPlan plans a module of legal IR. A standalone one is linked with no other.
+func NewPlan(m *ir.Module, chip *target.Chip, standalone bool) *Plan {
+	p := &Plan{Module: m, Chip: chip, standalone: standalone, Funcs: make([]*Func, len(m.Globals)), addressTaken: make([]bool, len(m.Globals))}
 	definitions := m.Definitions()
 	for _, f := range definitions {
 		p.Funcs[f.Index] = &Func{IR: f, Clobbers: Clobbered(), VGPRLimit: min(vgprLimit(f, chip), maxVGPRs), MaxWaves: chip.Unit().MaxWaves, chip: chip}
@@ -97,7 +98,15 @@ func (p *Plan) Callee(call *ir.Value) *Func {
 	return p.Funcs[p.Resolve(p.Module.Globals[call.Args[0].Aux]).Index]
 }
 
+// reachUnknown provides for code that the module does not show.
+func (f *Func) reachUnknown() {
+	f.CallsUnknown, f.FlatScratch, f.Inputs = true, f.chip.Has(target.FlatAddresses), f.Inputs|AllInputs
+}
+
 func (p *Plan) scan(f *Func, seenBy []*Func) {
+	if !p.standalone && f.IR.Linkage.IsReplaceable() && !f.IR.IsKernel() {
+		f.reachUnknown() // the linker may take another body
+	}
 	for _, b := range f.IR.Blocks {
 		for _, v := range b.Values {
 			args := v.Args
@@ -105,7 +114,7 @@ func (p *Plan) scan(f *Func, seenBy []*Func) {
 			case v.Op == ir.OpCall && args[0].Op != ir.OpAsm:
 				f.HasCalls = true
 				if callee := p.Callee(v); callee == nil {
-					f.CallsUnknown, f.FlatScratch, f.Inputs = true, p.Chip.Has(target.FlatAddresses), f.Inputs|AllInputs
+					f.reachUnknown()
 				} else if args = args[1:]; seenBy[callee.IR.Index] != f {
 					seenBy[callee.IR.Index], f.Callees = f, append(f.Callees, callee)
 				}
