@@ -1,6 +1,7 @@
 package amdgpu
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 
@@ -156,6 +157,10 @@ func (m *Module) lay(s *asm.Symbol, g *ir.Global) {
 	image := initializer.Of(module, g)
 	s.Data = image.Data
 	for _, p := range image.Pointers {
+		if m.plan.IsAbsent(p.Global) {
+			binary.LittleEndian.PutUint64(s.Data[p.Offset:], uint64(p.Addend))
+			continue
+		}
 		s.Pointers = append(s.Pointers, asm.Pointer{Offset: p.Offset, Reference: asm.Reference{Symbol: int32(p.Global.Index), Addend: p.Addend}})
 	}
 }

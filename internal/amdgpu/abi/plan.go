@@ -90,6 +90,9 @@ func NewPlan(m *ir.Module, chip *target.Chip, standalone bool) *Plan {
 // Resolve returns the global that an alias stands for, and any other as it is.
 func (p *Plan) Resolve(g *ir.Global) *ir.Global { return p.Module.Aliasee(g) }
 
+// IsAbsent reports whether a global is a weak declaration that nothing will define, and so has the address zero.
+func (p *Plan) IsAbsent(g *ir.Global) bool { return p.standalone && g.Linkage == ir.ExternWeak }
+
 // Callee returns the plan of the function that a call names, or nil if there is no body to go by.
 func (p *Plan) Callee(call *ir.Value) *Func {
 	if call.Args[0].Op != ir.OpGlobal {

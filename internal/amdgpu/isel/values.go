@@ -130,6 +130,9 @@ func (s *Selector) globalAddress(c *ir.Value, offset int64) pair {
 	case ir.Private:
 		panic(s.fn.Errorf(g.Pos, "@%s is a global variable in private memory", g.Name))
 	}
+	if s.plan.IsAbsent(g) {
+		return mir.Const64(uint64(offset))
+	}
 	in := s.Emit(isa.LoadAddress)
 	in.Imm = int32(len(s.References))
 	s.References = append(s.References, asm.Reference{Symbol: int32(g.Index), Addend: offset})
