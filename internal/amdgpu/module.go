@@ -123,7 +123,7 @@ func (m *Module) symbol(g *ir.Global) asm.Symbol {
 			s.Size = m.plan.Module.Types.SizeOf(g.ValueType)
 		}
 	case m.plan.Funcs[g.Index] != nil:
-		s.Kind = asm.Function
+		s.Kind, s.Align = asm.Function, g.Align
 	case g.Init == nil:
 		s.Kind = asm.Undefined
 	default:
