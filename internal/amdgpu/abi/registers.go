@@ -4,6 +4,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // The registers of the calling convention (AMDGPUUsage, "Non-Kernel Functions").
@@ -13,7 +14,7 @@ const (
 	StackPointer    = isa.S0 + 32
 	FramePointer    = isa.S0 + 33
 
-	firstScalarArg = isa.S0 + 16
+	firstScalarArg = isa.S0 + 16 // after the inputs
 	packedIDs      = isa.V0 + 31
 )
 
@@ -105,8 +106,16 @@ func Clobbered() (set mir.RegSet) {
 
 // An Assigner gives the dwords of a call's arguments their places, in order.
 type Assigner struct {
-	scalars, vectors isa.Operand
-	StackBytes       int32
+	scalar, vector isa.Operand // the next that are free
+	StackBytes     int32
+}
+
+// NewAssigner starts on a call. Where there is no scratch resource, LLVM's code has arguments in its registers.
+func NewAssigner(chip *target.Chip) Assigner {
+	if chip.Has(target.ArchitectedScratch) {
+		return Assigner{scalar: ScratchResource, vector: isa.V0}
+	}
+	return Assigner{scalar: firstScalarArg, vector: isa.V0}
 }
 
 // Next returns the register of the next dword, or isa.Off and its offset from the callee's stack pointer.
@@ -115,12 +124,14 @@ func (a *Assigner) Next(attrs ir.Attrs) (r isa.Operand, offset int32) {
 	switch onStack := attrs.Get(ir.OnStackAttr); {
 	case onStack != nil:
 		a.StackBytes = int32(ir.AlignUp(uint64(a.StackBytes), onStack.Int))
-	case attrs.Has("inreg") && firstScalarArg+a.scalars < ReturnAddress:
-		a.scalars++
-		return firstScalarArg + a.scalars - 1, 0
-	case isa.V0+a.vectors < packedIDs:
-		a.vectors++
-		return isa.V0 + a.vectors - 1, 0
+	case attrs.Has("inreg") && a.scalar < ReturnAddress:
+		if r, a.scalar = a.scalar, a.scalar+1; a.scalar == DispatchPtr.Register() {
+			a.scalar = firstScalarArg
+		}
+		return r, 0
+	case a.vector < packedIDs:
+		a.vector++
+		return a.vector - 1, 0
 	}
 	a.StackBytes += 4
 	return isa.Off, a.StackBytes - 4

@@ -57,7 +57,7 @@ func (s *Selector) passInputs(passed []mir.Operand, inputs abi.Inputs) []mir.Ope
 }
 
 func (s *Selector) passArguments(v *ir.Value, passed []mir.Operand) []mir.Operand {
-	var places abi.Assigner
+	places := abi.NewAssigner(s.Chip)
 	var described *ir.Interface
 	if named := s.fn.Callee(v); named != nil {
 		described = &named.Interface

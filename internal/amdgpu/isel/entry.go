@@ -120,7 +120,7 @@ func (s *Selector) enterFunction() {
 
 	type stacked struct{ word, offset int32 }
 	var onStack []stacked
-	var places abi.Assigner
+	places := abi.NewAssigner(s.Chip)
 	for i, p := range s.fn.Params {
 		s.begin(p)
 		for range s.dwords(p.Type) {
