@@ -219,6 +219,39 @@ ret void
 	expect(t, source, target.Lookup("gfx900"), "; has: vgpr_count: +64\n")
 }
 
+// One arm's values wait in their spill slots while the other arm spills its own with the whole wave on.
+func TestSpillsInWholeWaveMode(t *testing.T) {
+	const values = 40
+	var loads, phis, sums strings.Builder
+	for i := range values {
+		fmt.Fprintf(&loads, "%%ARM%d = load volatile i32, ptr addrspace(1) %%p\nstore volatile i32 %[1]d, ptr addrspace(1) %%p\n", i)
+		fmt.Fprintf(&phis, "%%v%d = phi i32 [%%odd%[1]d, %%odd], [%%even%[1]d, %%even]\n", i)
+		fmt.Fprintf(&sums, "%%turned%d = mul i32 %%sum%[1]d, 1001\n%%sum%d = add i32 %%turned%[1]d, %%v%[1]d\n", i, i+1)
+	}
+	arm := "ARM:\n" + loads.String() + `%ARM.all = call i32 @llvm.amdgcn.set.inactive(i32 %ARM39, i32 5)
+%ARM.left = call i32 @llvm.amdgcn.update.dpp(i32 0, i32 %ARM.all, i32 273, i32 15, i32 15, i1 false)
+%ARM.right = call i32 @llvm.amdgcn.update.dpp(i32 0, i32 %ARM.all, i32 257, i32 15, i32 15, i1 false)
+%ARM.two = mul i32 %ARM.left, %ARM.right
+%ARM.three = sub i32 %ARM.two, %ARM.all
+%ARM.whole = call i32 @llvm.amdgcn.strict.wwm(i32 %ARM.three)
+br label %join
+`
+	source := fmt.Appendf(nil, `define amdgpu_kernel void @k(ptr addrspace(1) %%out) "amdgpu-flat-work-group-size"="1,128" "amdgpu-waves-per-eu"="8" {
+%%id = call i32 @llvm.amdgcn.workitem.id.x()
+%%group = call i32 @llvm.amdgcn.workgroup.id.x()
+%%p = getelementptr [128 x i32], ptr addrspace(1) %%out, i32 %%group, i32 %%id
+%%isOdd = trunc i32 %%id to i1
+br i1 %%isOdd, label %%odd, label %%even
+%s%sjoin:
+%%sum0 = phi i32 [%%odd.whole, %%odd], [%%even.whole, %%even]
+%s%sstore i32 %%sum%d, ptr addrspace(1) %%p
+ret void
+}`, strings.ReplaceAll(arm, "ARM", "odd"), strings.ReplaceAll(arm, "ARM", "even"), &phis, &sums, values)
+	for _, chip := range chipsNamed(t, "gfx803 gfx900") {
+		expect(t, source, chip, "; runs\n")
+	}
+}
+
 func TestWavesAskedForLimitRegisters(t *testing.T) {
 	source := bytes.Replace(pressure(60, 2), []byte(`"1,128"`), []byte(`"1,128" "amdgpu-waves-per-eu"="8"`), 1)
 	expect(t, source, target.Lookup("gfx900"), "; has: vgpr_count: +3[12]\n; runs\n")

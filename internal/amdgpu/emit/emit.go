@@ -24,7 +24,7 @@ type Emitter struct {
 	origin     isa.Origin
 	boundsLDS  bool // m0 must be all ones, except between its setting for something else and that use
 
-	overwritten []isa.Operand // since EnterWholeWave
+	overwritten overwritten // since EnterWholeWave
 
 	jumps
 }

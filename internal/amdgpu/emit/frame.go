@@ -23,6 +23,7 @@ type Frame struct {
 
 	spills, saves uint32 // offsets
 	wholeWave     []isa.Operand
+	vectorSlots   int // those of the allocator; the spare ones follow
 	scalarSlots   int
 	savedVGPRs    []isa.Operand
 	savedSGPRs    []isa.Operand
@@ -31,7 +32,7 @@ type Frame struct {
 // Arrange lays the frame out. It returns how many more vector registers must be kept from the allocator for
 // that to succeed, which is 0 if it has.
 func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Result) (missing int) {
-	*fr = Frame{scalarSlots: scalar.Slots, wholeWave: fr.wholeWave[:0], savedVGPRs: fr.savedVGPRs[:0], savedSGPRs: fr.savedSGPRs[:0]}
+	*fr = Frame{vectorSlots: vector.Slots, scalarSlots: scalar.Slots, wholeWave: fr.wholeWave[:0], savedVGPRs: fr.savedVGPRs[:0], savedSGPRs: fr.savedSGPRs[:0]}
 	fr.Uses = vector.Used.Union(scalar.Used)
 	var byCalls mir.RegSet
 	for i := range f.Calls {
@@ -42,8 +43,8 @@ func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Re
 		fr.chooseSaved(plan)
 	}
 
-	needed := (scalar.Slots + len(fr.savedSGPRs) + f.Chip.WaveSize - 1) / f.Chip.WaveSize
-	needed += borrowed(f, plan)
+	needed, spareSlots := borrowed(f)
+	needed += (scalar.Slots + len(fr.savedSGPRs) + f.Chip.WaveSize - 1) / f.Chip.WaveSize
 	for _, taken := range [...]mir.RegSet{byCalls, {}} {
 		for r := isa.V0; r < isa.V0+isa.Operand(plan.VGPRLimit) && len(fr.wholeWave) < needed; r++ {
 			if !taken.Has(r) && !fr.Uses.Has(r) {
@@ -61,8 +62,9 @@ func (fr *Frame) Arrange(f *mir.Func, plan *abi.Func, vector, scalar regalloc.Re
 		places += len(fr.wholeWave) * (1 + min(len(f.Calls), 1))
 	}
 	fr.spills = ir.AlignUp(plan.FrameBytes, 4)
-	fr.AGPRs = min(vector.Slots, plan.AGPRLimit)
-	fr.saves = fr.spills + 4*uint32(vector.Slots-fr.AGPRs)
+	slots := vector.Slots + spareSlots
+	fr.AGPRs = min(slots, plan.AGPRLimit)
+	fr.saves = fr.spills + 4*uint32(slots-fr.AGPRs)
 	if fr.Bytes = fr.saves + 4*uint32(places); plan.HasCalls || plan.DynamicStack {
 		fr.Bytes = ir.AlignUp(fr.Bytes, abi.StackAlign)
 	}
