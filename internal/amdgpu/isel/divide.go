@@ -1,7 +1,9 @@
 package isel
 
 import (
+	"cmp"
 	"math"
+	"strings"
 
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
@@ -32,9 +34,10 @@ func (s *Selector) divide(x, y pair) pair {
 		return s.Result(in)
 	}
 	r := s.Op(pick(isa.VRcpF32, isa.VRcpF64), d)
-	flushes := s.fn.FlushesDenormals([2]ir.Type{ir.F32, ir.F64}[bit(wide)])
-	if flushes {
-		s.keepDenormals(wide, true)
+	field := isa.HardwareField(isa.ModeRegister, 4+2*int32(bit(wide)), 2) // FP_DENORM, of floats or of doubles
+	mode := s.denormalMode([2]ir.Type{ir.F32, ir.F64}[bit(wide)], field)
+	if mode != keepDenormals {
+		s.setField(field, keepDenormals)
 	}
 	r = fma(residual(r, one), r, r)
 	if wide {
@@ -45,8 +48,8 @@ func (s *Selector) divide(x, y pair) pair {
 		q = fma(residual(q, n), r, q)
 	}
 	rest := residual(q, n)
-	if flushes {
-		s.keepDenormals(wide, false)
+	if mode != keepDenormals {
+		s.setField(field, mode)
 	}
 	return s.Op(pick(isa.VDivFixupF32, isa.VDivFixupF64), s.scaledFMA(rest, r, q, scaled), y, x)
 }
@@ -61,8 +64,30 @@ func (s *Selector) scaledFMA(a, b, c, scaled pair) pair {
 	return s.Op([2]isa.Op{isa.VDivFmasF32, isa.VDivFmasF64}[bit(a.IsWide())], a, b, c, pinned(scaled, isa.VCC))
 }
 
-// keepDenormals sets the FP_DENORM field of the MODE register for floats or for doubles.
-func (s *Selector) keepDenormals(double, keep bool) {
-	in := s.Emit(isa.SSetregImm32B32, mir.Const32(3*uint32(bit(keep))))
-	in.Imm = isa.HardwareField(isa.ModeRegister, 4+2*int32(bit(double)), 2)
+var flushDenormals, keepDenormals = mir.Const32(0), mir.Const32(3)
+
+// denormalMode returns what the field of the MODE register for a type holds. A function may leave that to its kernel.
+func (s *Selector) denormalMode(t ir.Type, field int32) pair {
+	mode := s.fn.Attrs.Value("denormal-fp-math")
+	if t == ir.F32 {
+		mode = cmp.Or(s.fn.Attrs.Value("denormal-fp-math-f32"), mode)
+	}
+	switch {
+	case strings.Contains(mode, "dynamic") && !s.fn.IsKernel():
+		return s.readField(field)
+	case s.fn.FlushesDenormals(t):
+		return flushDenormals
+	}
+	return keepDenormals
+}
+
+// readField returns a field of a hardware register.
+func (s *Selector) readField(field int32) pair {
+	in := s.Emit(isa.SGetregB32)
+	in.Mods, in.Imm = mir.Ordered, field
+	return s.Result(in)
+}
+
+func (s *Selector) setField(field int32, value pair) {
+	s.Emit([2]isa.Op{isa.SSetregB32, isa.SSetregImm32B32}[bit(value[0].Kind == mir.Const)], value).Imm = field
 }

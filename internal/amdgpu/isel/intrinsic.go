@@ -42,20 +42,17 @@ func (s *Selector) oneInstruction(v *ir.Value) {
 // and of two halves on gfx12, where the low one counts only if the high one has not changed meanwhile.
 func (s *Selector) cycleCounter() pair {
 	const low, high = 29, 30
-	read := func(op isa.Op, imm int32) pair {
-		in := s.Emit(op)
-		in.Mods, in.Imm = mir.Ordered, imm
-		return s.Result(in)
-	}
 	switch {
 	case isa.SMemtime.On(s.Chip):
-		return read(isa.SMemtime, 0)
+		in := s.Emit(isa.SMemtime)
+		in.Mods = mir.Ordered
+		return s.Result(in)
 	case !s.since(target.GFX12):
-		return mir.Join(read(isa.SGetregB32, isa.HardwareField(low, 0, 20)), zero)
+		return mir.Join(s.readField(isa.HardwareField(low, 0, 20)), zero)
 	}
-	before := read(isa.SGetregB32, isa.HardwareField(high, 0, 32))
-	cycles := read(isa.SGetregB32, isa.HardwareField(low, 0, 32))
-	after := read(isa.SGetregB32, isa.HardwareField(high, 0, 32))
+	before := s.readField(isa.HardwareField(high, 0, 32))
+	cycles := s.readField(isa.HardwareField(low, 0, 32))
+	after := s.readField(isa.HardwareField(high, 0, 32))
 	return mir.Join(s.chooseIf(ir.EQ, before, after, cycles, zero), after)
 }
 
