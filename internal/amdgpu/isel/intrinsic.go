@@ -61,7 +61,7 @@ func (s *Selector) inlineAssembly(v *ir.Value) {
 	if err != nil {
 		s.fn.Refuse(v, "%v", err)
 	}
-	s.Begin(mir.Fence).Mods = mir.Ordered
+	s.ordered(mir.Fence, 0)
 	var words []mir.Operand
 	for _, o := range outputs {
 		if o.Input == nil || o.Input.IsUndef() {

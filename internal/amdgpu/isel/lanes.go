@@ -1,7 +1,6 @@
 package isel
 
 import (
-	"github.com/simtc/simtc/internal/amdgpu/abi"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
@@ -87,39 +86,4 @@ func (s *Selector) counter(v *ir.Value) *mir.Inst {
 	in := s.Emit(op, s.scalar(a.vector))
 	in.Imm, in.Mods = int32(a.offset), a.mods|mir.SetsM0|mir.Ordered
 	return in
-}
-
-// effect selects the intrinsics that have no result.
-func (s *Selector) effect(v *ir.Value) {
-	op, imm := isa.Invalid, int32(0)
-	switch v.Op {
-	case ir.OpSBarrier:
-		op = [2]isa.Op{isa.SBarrier, mir.Fence}[bit(s.groupIsOneWave())]
-	case ir.OpBarrierSignal:
-		s.Emit(s.need(v, isa.SBarrierSignal), s.get(v.Args[0])).Mods = mir.Ordered
-		return
-	case ir.OpBarrierWait:
-		op, imm = s.need(v, isa.SBarrierWait), int32(uint16(v.Args[0].Aux))
-	case ir.OpWaveBarrier:
-		op = mir.Fence
-	case ir.OpSWaitcnt, ir.OpSSleep:
-		op, imm = [2]isa.Op{isa.SWaitcnt, isa.SSleep}[v.Op-ir.OpSWaitcnt], int32(uint16(v.Args[0].Aux))
-	case ir.OpEndProgram:
-		op = isa.SEndpgm
-	case ir.OpTrap, ir.OpDebugTrap:
-		op, imm = isa.STrap, 2+int32(v.Op-ir.OpTrap) // AMDGPUUsage, "Trap Handler ABI"
-	case ir.OpStackRestore:
-		s.setStackTop(s.scalar(s.get(v.Args[0])))
-		return
-	default:
-		s.refuse(v)
-	}
-	var queue pair
-	if v.Op == ir.OpTrap && !s.since(target.GFX9) {
-		queue = pinned(s.hiddenArg(abi.HiddenQueuePtr, 2), isa.S0)
-	}
-	in := s.Begin(op)
-	if in.Imm, in.Mods = imm, mir.Ordered; queue.IsWide() {
-		s.Arg(in, queue)
-	}
 }

@@ -82,7 +82,7 @@ func (s *Selector) fence(a ir.Access) { s.synchronize(a, a.Ordering.Releases(), 
 func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
 	scope, otherWaves := s.reach(a)
 	if !otherWaves {
-		s.Begin(mir.Fence).Mods = mir.Ordered
+		s.ordered(mir.Fence, 0)
 		return
 	}
 	perform := func(wanted bool, actions [2]cacheAction) {
@@ -104,10 +104,7 @@ func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
 	perform(invalidate, s.caches.invalidate[scope])
 }
 
-func (s *Selector) await(what int32) {
-	in := s.Begin(isa.Await)
-	in.Imm, in.Mods = what, mir.Ordered
-}
+func (s *Selector) await(what int32) { s.ordered(isa.Await, what) }
 
 func (s *Selector) groupIsOneWave() bool {
 	return s.fn.IsKernel() && int(s.fn.MaxGroupSize()) <= s.Chip.WaveSize
