@@ -169,8 +169,9 @@ func (s *Selector) choose(v *ir.Value) pair {
 	case v.Type == ir.I1 && s.uniformity.DivergentAt(cond, s.block):
 		return s.blend(s.get(cond), x, y)
 	case v.Type == ir.F32 && (x.IsVector() || y.IsVector()):
+		mask := s.get(cond) // which may add an instruction
 		in := s.floatInst(isa.VCndmaskB32, no, yes)
-		s.Arg(in, s.get(cond))
+		s.Arg(in, mask)
 		return s.Result(in)
 	}
 	return s.chooseBy(cond, x, y)
