@@ -3,7 +3,6 @@ package abi
 import (
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
-	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/target"
 )
 
@@ -53,13 +52,3 @@ func (f *Func) InputRegister(i Input) isa.Operand {
 func (f *Func) HardwareRegister(input asm.Inputs) isa.Operand {
 	return f.HardwareInputs().Register(f.chip, input)
 }
-
-// HiddenArgsOffset returns where the hidden arguments start, after explicit ones that end at that offset.
-func HiddenArgsOffset(end uint64) uint64 { return ir.AlignUp(end, 8) }
-
-// The offsets of some hidden arguments (AMDGPUUsage, "Code Object V5 Metadata").
-const (
-	HiddenPrivateBase = 192
-	HiddenSharedBase  = 196
-	HiddenQueuePtr    = 200
-)

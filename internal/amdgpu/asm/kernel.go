@@ -62,12 +62,22 @@ type Kernel struct {
 
 	Kind             string // "init" or "fini", if the runtime launches it by itself
 	Args             []Arg
-	HiddenArgs       bool     // the hidden arguments follow Args, aligned to eight bytes
+	HiddenArgs       bool     // the hidden arguments follow Args
 	Services         Services // the hidden arguments that the runtime sets only on request
 	MaxWorkgroupSize uint32
 	WorkgroupSize    [3]uint32 // the required size, or zero
 	UniformGroups    bool      // the grid must be a whole number of work-groups
 }
+
+// The size and the alignment of the hidden arguments, and the offsets of those that the back end reads itself
+// (AMDGPUUsage, "Code Object V5 Metadata").
+const (
+	HiddenBytes, HiddenAlign = 256, 8
+
+	HiddenPrivateBase = 192
+	HiddenSharedBase  = 196
+	HiddenQueuePtr    = 200
+)
 
 // Services is a set of the things that the runtime can set up for a kernel.
 type Services uint8

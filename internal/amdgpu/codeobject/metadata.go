@@ -117,8 +117,6 @@ func appendArgument(m mapping, arg *asm.Arg) mapping {
 	}...)
 }
 
-const hiddenBytes, hiddenAlign = 256, 8
-
 type hiddenArgument struct {
 	kind         string
 	offset, size uint32
@@ -150,9 +148,9 @@ func (k *kernel) hiddenArguments() []hiddenArgument {
 		{"hidden_default_queue", 104, 8, uses(asm.DefaultQueue)},
 		{"hidden_completion_action", 112, 8, uses(asm.CompletionAction)},
 		{"hidden_dynamic_lds_size", 120, 4, k.DynamicShared || slices.ContainsFunc(k.Args, isShared)},
-		{"hidden_private_base", 192, 4, noApertureRegisters},
-		{"hidden_shared_base", 196, 4, noApertureRegisters},
-		{"hidden_queue_ptr", 200, 8, uses(asm.Queue)},
+		{"hidden_private_base", asm.HiddenPrivateBase, 4, noApertureRegisters},
+		{"hidden_shared_base", asm.HiddenSharedBase, 4, noApertureRegisters},
+		{"hidden_queue_ptr", asm.HiddenQueuePtr, 8, uses(asm.Queue)},
 	}
 }
 
@@ -163,18 +161,18 @@ func (k *kernel) explicitBytes() (end uint32) {
 	return end
 }
 
-func (k *kernel) hiddenStart() uint32 { return ir.AlignUp(k.explicitBytes(), hiddenAlign) }
+func (k *kernel) hiddenStart() uint32 { return ir.AlignUp(k.explicitBytes(), asm.HiddenAlign) }
 
 // argumentBytes is rounded up, for scalar loads read whole dwords.
 func (k *kernel) argumentBytes() uint32 {
 	if k.HiddenArgs {
-		return k.hiddenStart() + hiddenBytes
+		return k.hiddenStart() + asm.HiddenBytes
 	}
 	return ir.AlignUp(k.explicitBytes(), 4)
 }
 
 func (k *kernel) argumentAlign() uint32 {
-	align := max(4, hiddenAlign*bit(k.HiddenArgs))
+	align := max(4, asm.HiddenAlign*bit(k.HiddenArgs))
 	for i := range k.Args {
 		align = max(align, k.Args[i].Align)
 	}

@@ -36,10 +36,7 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 	e.boundsLDS = false
 	for i := range f.Blocks {
 		size += len(f.Blocks[i].Insts) + 1
-		e.boundsLDS = e.boundsLDS || f.Chip.Generation < target.GFX9 && slices.ContainsFunc(f.Blocks[i].Insts, func(in mir.Inst) bool {
-			return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0 ||
-				in.Format() == isa.FLAT && f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
-		})
+		e.boundsLDS = e.boundsLDS || f.Chip.Generation < target.GFX9 && slices.ContainsFunc(f.Blocks[i].Insts, e.mayReachLDS)
 	}
 	e.insts, e.bodies = slices.Grow(e.insts[:0], size+size/8+16), slices.Grow(e.bodies[:0], len(f.Blocks))
 	for i := range f.Blocks {
@@ -61,6 +58,12 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 		}
 	}
 	return e.connect()
+}
+
+// mayReachLDS recognizes the accesses that m0 bounds before gfx9 (AMDGPUUsage, "M0").
+func (e *Emitter) mayReachLDS(in mir.Inst) bool {
+	return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0 ||
+		in.Format() == isa.FLAT && e.f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
 }
 
 func (e *Emitter) add(op isa.Op, dst isa.Operand, sources ...isa.Operand) *isa.Inst {
@@ -174,8 +177,9 @@ func (e *Emitter) prepare(mods isa.Mods, in *isa.Inst, args []mir.Operand) {
 	if mods&mir.AfterScalarLoads != 0 {
 		e.add(isa.Await, 0).Imm = isa.AwaitScalar
 	}
-	if last := args[max(len(args), 1)-1:]; mods&mir.SetsM0 != 0 {
-		e.add(isa.SMovB32, isa.M0, last[0].Phys).Literal = last[0].Value
+	if mods&mir.SetsM0 != 0 {
+		last := args[len(args)-1]
+		e.add(isa.SMovB32, isa.M0, last.Phys).Literal = last.Value
 	}
 	if mods&mir.PastFrame != 0 && e.movesStackForCalls() {
 		e.addToStackOffset(in, e.frame.Bytes)

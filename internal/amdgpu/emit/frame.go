@@ -12,7 +12,7 @@ import (
 
 // A Frame says where a function keeps what is not in its allocated registers.
 //
-// Its stack frame holds the arguments that came on the stack, the allocas, the spills of vector registers,
+// Its stack frame holds the arguments that came on the stack, the allocas, the slots of vector registers,
 // and then the registers that it saves. Scalar registers are spilled and saved to the lanes of whole-wave
 // registers: vector registers that the allocator has left alone, and that are used whatever exec holds.
 type Frame struct {

@@ -28,8 +28,8 @@ func (s *Selector) divide(x, y pair) pair {
 		changed := func(a, b pair) pair { return s.Op(isa.VCmpNeU32, a.Hi(), b.Hi()) }
 		scaled = s.Op(s.Mask.Xor, changed(n, x), changed(d, y))
 	}
-	residual := func(estimate, target pair) pair {
-		in := s.Emit(pick(isa.VFmaF32, isa.VFmaF64), d, estimate, target)
+	residual := func(estimate, wanted pair) pair {
+		in := s.Emit(pick(isa.VFmaF32, isa.VFmaF64), d, estimate, wanted)
 		in.Mods = isa.Neg0
 		return s.Result(in)
 	}

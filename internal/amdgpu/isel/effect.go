@@ -1,7 +1,7 @@
 package isel
 
 import (
-	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
@@ -51,7 +51,7 @@ const fatalTrap, debugTrap = 2, 3
 
 func (s *Selector) trap() {
 	if !s.since(target.GFX9) {
-		queue := pinned(s.hiddenArg(abi.HiddenQueuePtr, 2), isa.S0)
+		queue := pinned(s.hiddenArg(asm.HiddenQueuePtr, 2), isa.S0)
 		s.Arg(s.ordered(isa.STrap, fatalTrap), queue)
 		return
 	}

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
@@ -51,7 +52,7 @@ func (s *Selector) enterKernel() {
 	}
 	s.unpackIDs()
 	args, end := s.fn.KernelArgs()
-	s.hiddenArgs = int64(abi.HiddenArgsOffset(end))
+	s.hiddenArgs = int64(ir.AlignUp(end, asm.HiddenAlign))
 	s.loadKernelArgs(args, end)
 	s.loadHiddenArgs()
 	if s.own.Inputs.Has(abi.ImplicitArgPtr) {
@@ -75,7 +76,7 @@ func (s *Selector) loadHiddenArgs() {
 	if !s.own.Inputs.Has(abi.ImplicitArgPtr) && !s.own.Inputs.Has(abi.KernargPtr) {
 		return
 	}
-	const hiddenBytes, mostDwords = 256, 24
+	const mostDwords = 24
 	loaded := 0
 	for _, b := range s.layout.sources {
 		for i := 0; b != nil && i < len(b.Values) && loaded < mostDwords; i++ {
@@ -89,7 +90,7 @@ func (s *Selector) loadHiddenArgs() {
 			}
 			end := int64(s.KernargBytes)
 			if base.Op == ir.OpImplicitArgPtr {
-				offset, end = offset+s.hiddenArgs, s.hiddenArgs+hiddenBytes
+				offset, end = offset+s.hiddenArgs, s.hiddenArgs+asm.HiddenBytes
 			} else if base.Op != ir.OpKernargSegmentPtr {
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
@@ -44,7 +45,7 @@ func (s *Selector) aperture(v *ir.Value, space ir.Space) pair {
 	case s.since(target.GFX9):
 		return s.Op(isa.SMovB64, mir.One(mir.Physical([2]isa.Operand{isa.SharedBase, isa.PrivateBase}[private]))).Hi()
 	}
-	return s.hiddenArg([2]int64{abi.HiddenSharedBase, abi.HiddenPrivateBase}[private], 1)
+	return s.hiddenArg([2]int64{asm.HiddenSharedBase, asm.HiddenPrivateBase}[private], 1)
 }
 
 func (s *Selector) hiddenArg(offset int64, dwords int) pair {

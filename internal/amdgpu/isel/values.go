@@ -10,7 +10,7 @@ import (
 // A value is what selection knows of an IR value.
 type value struct {
 	at, later  int32 // its dwords in Selector.words: as it was computed, and for users beyond a divergent loop
-	variable   int32 // those of a phi's variable
+	variable   int32 // those of a phi's variable; for an alloca, its offset in the frame
 	leavesLoop bool  // it has a user beyond a divergent loop
 	vector     bool  // it is expected in a vector register; known only if a phi depends on it
 	early      bool  // it has been selected at the entry
