@@ -72,7 +72,7 @@ func (s *Selector) passArguments(v *ir.Value, passed []mir.Operand) []mir.Operan
 			case r == isa.Off:
 				a := s.stackAddress(stackPointer[0], int64(offset))
 				a.mods = mir.PastFrame | mir.Ordered
-				s.Arg(s.access(transfers[a.format].stores[oneDword], a, 0), mir.One(o))
+				s.storeDword(a, mir.One(o))
 			case r.IsVGPR():
 				passed = append(passed, o.PinnedTo(r))
 			default:

@@ -31,7 +31,7 @@ func (s *Selector) effect(v *ir.Value) {
 		s.trap()
 		return
 	case ir.OpStackRestore:
-		s.setStackTop(s.scalar(s.get(v.Args[0])))
+		s.restoreStack(v.Args[0])
 		return
 	default:
 		s.refuse(v)

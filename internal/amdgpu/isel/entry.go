@@ -17,6 +17,7 @@ func (s *Selector) enter() {
 	} else {
 		s.enterFunction()
 	}
+	s.startLaneTops()
 }
 
 // arrives adds a value in fixed registers to the results of an entry or a call.
@@ -136,9 +137,8 @@ func (s *Selector) enterFunction() {
 	s.own.FrameBytes = uint32(places.StackBytes)
 	for _, arg := range onStack {
 		a := s.stackAddress(s.own.FrameBase(), int64(arg.offset))
-		load := s.access(transfers[a.format].loads[oneDword], a, 1)
-		load.Mods |= mir.Unchanged
-		s.words[arg.word] = s.Result(load)[0]
+		a.mods = mir.Unchanged
+		s.words[arg.word] = s.loadDword(a)[0]
 	}
 
 	s.stackBase = s.Op(isa.SLshrB32, mir.One(s.own.FrameBase()), mir.Const32(s.laneShift()))

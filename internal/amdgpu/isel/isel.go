@@ -53,8 +53,9 @@ type Selector struct {
 	inputs        [abi.NumInputs]pair
 	hiddenArgs    int64 // their offset from the kernel's arguments
 	returnAddress pair
-	packedIDs     pair // if the ids come in one register
-	stackBase     pair // the lane's address of the frame
+	packedIDs     pair  // if the ids come in one register
+	stackBase     pair  // the lane's address of the frame
+	laneTops      int64 // where in the frame each lane keeps the top of its stack, or noLaneTops
 }
 
 // Run fills out with the code of the function that facts describes, and sets the size of its frame in the plan.
@@ -68,6 +69,7 @@ func (s *Selector) Run(facts *analysis.Set, plan *abi.Plan, out *mir.Func) {
 	s.layout.arrange(facts, out)
 	s.survey()
 	s.block = fn.Entry()
+	s.forget()
 	s.enter()
 	for i, b := range s.layout.sources {
 		if b != nil {

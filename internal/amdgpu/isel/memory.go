@@ -116,6 +116,15 @@ func (s *Selector) storeAt(v *ir.Value, a address) {
 	s.afterAccess(v, a)
 }
 
+// loadDword and storeDword make the accesses that no instruction of the IR stands behind.
+func (s *Selector) loadDword(a address) pair {
+	return s.Result(s.access(transfers[a.format].loads[oneDword], a, 1))
+}
+
+func (s *Selector) storeDword(a address, x pair) {
+	s.Arg(s.access(transfers[a.format].stores[oneDword], a, 0), x)
+}
+
 // piece returns the instruction that moves the most of so many bytes, and how many that is. LDS accesses that
 // are too little aligned for one instruction are paired again by package combine.
 func (s *Selector) piece(ops *[6]isa.Op, a address, size int, align uint64) (isa.Op, int) {

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/abi"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
@@ -61,8 +63,56 @@ func (s *Selector) growStack(size pair, align uint32) pair {
 	if align > abi.StackAlign {
 		start = s.alignUp(start, align)
 	}
-	s.setStackTop(s.alignUp(s.binary(ir.OpAdd, start, size), abi.StackAlign))
+	top := s.alignUp(s.binary(ir.OpAdd, start, size), abi.StackAlign)
+	if s.setStackTop(top); s.laneTops != noLaneTops {
+		s.setLaneTops(top)
+	}
 	return start
+}
+
+// The stack pointer is the wave's, but a stackrestore frees only the memory of the lanes that run it. Where those may
+// not be all, each lane keeps the top of its own stack in the frame, and the pointer falls only if none is above it.
+const noLaneTops = -1
+
+func (s *Selector) startLaneTops() {
+	s.laneTops = noLaneTops
+	restores := func(b *ir.Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.OpStackRestore })
+	}
+	if !s.own.DynamicStack || !slices.ContainsFunc(s.fn.Blocks, restores) || !slices.ContainsFunc(s.fn.Blocks, s.uniformity.DivergentBranch) {
+		return
+	}
+	s.laneTops, s.own.FrameBytes = int64(s.own.FrameBytes), s.own.FrameBytes+4
+	active := s.enterWholeWave()
+	s.setLaneTops(zero)
+	s.leaveWholeWave(active)
+}
+
+func (s *Selector) laneTopsAddress() address {
+	a := s.stackAddress(s.own.FrameBase(), s.laneTops)
+	a.mods = mir.Ordered
+	return a
+}
+
+func (s *Selector) setLaneTops(top pair) { s.storeDword(s.laneTopsAddress(), top) }
+
+func (s *Selector) restoreStack(saved *ir.Value) {
+	top := s.get(saved)
+	if s.laneTops != noLaneTops {
+		s.setLaneTops(top)
+	}
+	if s.uniformity.DivergentAt(saved, s.block) {
+		top = s.waveMaximum(top)
+	}
+	if top = s.scalar(top); s.laneTops != noLaneTops {
+		active := s.enterWholeWave()
+		above := s.Op(isa.VCmpLtU32, top, s.loadDword(s.laneTopsAddress()))
+		s.leaveWholeWave(active)
+		current := s.stackTop()
+		s.Emit(s.Mask.Or, above, above)
+		top = s.chooseBySCC(current, top)
+	}
+	s.setStackTop(top)
 }
 
 func (s *Selector) stackTop() pair {

@@ -58,10 +58,7 @@ func (s *Selector) wholeWave(v *ir.Value) pair {
 	for _, x := range c.inputs {
 		s.giveToAllLanes(x, v)
 	}
-	enter := s.Begin(mir.EnterWholeWave)
-	enter.Mods = mir.Ordered
-	active := mir.PairAt(s.NewDefs(enter, mir.SGPR, s.MaskDwords))
-	s.forget()
+	active := s.enterWholeWave()
 	for _, x := range c.steps {
 		switch x.Op {
 		case ir.OpSetInactive:
@@ -73,14 +70,23 @@ func (s *Selector) wholeWave(v *ir.Value) pair {
 		}
 	}
 	result := s.get(v.Args[0])
-	leave := s.Begin(mir.LeaveWholeWave)
-	leave.Mods = mir.Ordered
-	s.Arg(leave, active)
-	s.forget()
+	s.leaveWholeWave(active)
 	if result.IsVector() {
 		return s.Op(isa.VMovB32, result) // so that nothing is fused with what made it
 	}
 	return result
+}
+
+// enterWholeWave turns all lanes on, and returns the mask of those that were.
+func (s *Selector) enterWholeWave() (active pair) {
+	active = mir.PairAt(s.NewDefs(s.ordered(mir.EnterWholeWave, 0), mir.SGPR, s.MaskDwords))
+	s.forget()
+	return active
+}
+
+func (s *Selector) leaveWholeWave(active pair) {
+	s.Arg(s.ordered(mir.LeaveWholeWave, 0), active)
+	s.forget()
 }
 
 // giveToAllLanes moves an input to scalar registers, where inactive lanes find it too.
