@@ -193,6 +193,12 @@ func TestLongBranch(t *testing.T) {
 	expect(t, pressure(8, 2200), target.Lookup("gfx900"), "; has: s_setpc_b64\n; runs\n")
 }
 
+// From gfx10 an instruction can have twelve bytes, so fewer of them fill the reach of a branch.
+func TestLongBranchOverLongInstructions(t *testing.T) {
+	source := regexp.MustCompile(`call i32 @llvm.fshl.i32\((.*), i32 7\)`).ReplaceAll(pressure(16, 700), []byte("call i32 @llvm.amdgcn.perm($1, i32 84148480)"))
+	expect(t, source, target.Lookup("gfx1030"), "; has: s_setpc_b64\n; runs\n")
+}
+
 func TestSpillsGoToAccumulationRegisters(t *testing.T) {
 	expect(t, pressure(300, 2), target.Lookup("gfx942"), "; has: v_accvgpr_write\n; lacks: scratch_store\n; runs\n")
 }
@@ -200,6 +206,49 @@ func TestSpillsGoToAccumulationRegisters(t *testing.T) {
 func TestFarSpills(t *testing.T) {
 	for _, chip := range chipsNamed(t, "tonga gfx900 gfx1100") {
 		expect(t, pressure(1300, 1), chip, "; has: _load_\\w+ .*m0\n; runs\n")
+	}
+}
+
+// A kernel that calls through a pointer gets the registers of every function that others can call.
+func TestExportedFunctionFitsKernel(t *testing.T) {
+	source := append(bytes.Replace(pressure(100, 2), []byte("amdgpu_kernel void @k"), []byte("void @f"), 1), `
+define amdgpu_kernel void @k(ptr %callee) {
+call void %callee()
+ret void
+}`...)
+	expect(t, source, target.Lookup("gfx900"), "; has: vgpr_count: +64\n")
+}
+
+// One arm's values wait in their spill slots while the other arm spills its own with the whole wave on.
+func TestSpillsInWholeWaveMode(t *testing.T) {
+	const values = 40
+	var loads, phis, sums strings.Builder
+	for i := range values {
+		fmt.Fprintf(&loads, "%%ARM%d = load volatile i32, ptr addrspace(1) %%p\nstore volatile i32 %[1]d, ptr addrspace(1) %%p\n", i)
+		fmt.Fprintf(&phis, "%%v%d = phi i32 [%%odd%[1]d, %%odd], [%%even%[1]d, %%even]\n", i)
+		fmt.Fprintf(&sums, "%%turned%d = mul i32 %%sum%[1]d, 1001\n%%sum%d = add i32 %%turned%[1]d, %%v%[1]d\n", i, i+1)
+	}
+	arm := "ARM:\n" + loads.String() + `%ARM.all = call i32 @llvm.amdgcn.set.inactive(i32 %ARM39, i32 5)
+%ARM.left = call i32 @llvm.amdgcn.update.dpp(i32 0, i32 %ARM.all, i32 273, i32 15, i32 15, i1 false)
+%ARM.right = call i32 @llvm.amdgcn.update.dpp(i32 0, i32 %ARM.all, i32 257, i32 15, i32 15, i1 false)
+%ARM.two = mul i32 %ARM.left, %ARM.right
+%ARM.three = sub i32 %ARM.two, %ARM.all
+%ARM.whole = call i32 @llvm.amdgcn.strict.wwm(i32 %ARM.three)
+br label %join
+`
+	source := fmt.Appendf(nil, `define amdgpu_kernel void @k(ptr addrspace(1) %%out) "amdgpu-flat-work-group-size"="1,128" "amdgpu-waves-per-eu"="8" {
+%%id = call i32 @llvm.amdgcn.workitem.id.x()
+%%group = call i32 @llvm.amdgcn.workgroup.id.x()
+%%p = getelementptr [128 x i32], ptr addrspace(1) %%out, i32 %%group, i32 %%id
+%%isOdd = trunc i32 %%id to i1
+br i1 %%isOdd, label %%odd, label %%even
+%s%sjoin:
+%%sum0 = phi i32 [%%odd.whole, %%odd], [%%even.whole, %%even]
+%s%sstore i32 %%sum%d, ptr addrspace(1) %%p
+ret void
+}`, strings.ReplaceAll(arm, "ARM", "odd"), strings.ReplaceAll(arm, "ARM", "even"), &phis, &sums, values)
+	for _, chip := range chipsNamed(t, "gfx803 gfx900") {
+		expect(t, source, chip, "; runs\n")
 	}
 }
 

@@ -1,6 +1,7 @@
 package amdgpu
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 
@@ -20,14 +21,29 @@ type Module struct {
 
 // NewModule starts on a module of legal IR. Its symbols have the indices of the globals.
 func NewModule(m *ir.Module, chip *target.Chip, o Options) *Module {
-	out := &Module{Options: o, plan: abi.NewPlan(m, chip)}
-	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals))}
+	out := &Module{Options: o, plan: abi.NewPlan(m, chip, o.Standalone)}
+	out.Program = asm.Program{Chip: chip, Standalone: o.Standalone, Symbols: make([]asm.Symbol, len(m.Globals)), Formats: printfFormats(m)}
 	for i, g := range m.Globals {
 		if hasSymbol(g) || g.Kind == ir.Alias && out.namesSymbol(g) {
 			out.Symbols[i] = out.symbol(g)
 		}
 	}
 	return out
+}
+
+// printfFormats returns the strings that Clang lists when it lowers printf to writes in a buffer.
+func printfFormats(m *ir.Module) (formats []string) {
+	for _, named := range m.NamedMeta {
+		if named.Name != "llvm.printf.fmts" {
+			continue
+		}
+		for _, node := range named.Nodes {
+			if len(node.Operands) > 0 && node.Operands[0] != nil {
+				formats = append(formats, node.Operands[0].Text)
+			}
+		}
+	}
+	return formats
 }
 
 // Rounds returns the functions in groups, each of which must be compiled before the next.
@@ -107,7 +123,7 @@ func (m *Module) symbol(g *ir.Global) asm.Symbol {
 			s.Size = m.plan.Module.Types.SizeOf(g.ValueType)
 		}
 	case m.plan.Funcs[g.Index] != nil:
-		s.Kind = asm.Function
+		s.Kind, s.Align = asm.Function, g.Align
 	case g.Init == nil:
 		s.Kind = asm.Undefined
 	default:
@@ -141,6 +157,10 @@ func (m *Module) lay(s *asm.Symbol, g *ir.Global) {
 	image := initializer.Of(module, g)
 	s.Data = image.Data
 	for _, p := range image.Pointers {
+		if m.plan.IsAbsent(p.Global) {
+			binary.LittleEndian.PutUint64(s.Data[p.Offset:], uint64(p.Addend))
+			continue
+		}
 		s.Pointers = append(s.Pointers, asm.Pointer{Offset: p.Offset, Reference: asm.Reference{Symbol: int32(p.Global.Index), Addend: p.Addend}})
 	}
 }

@@ -10,6 +10,7 @@ import (
 type Program struct {
 	Chip    *target.Chip
 	Symbols []Symbol // a Reference is to an index here; an entry with no Kind is left out
+	Formats []string // of printf, by which the runtime reads what kernels leave in its buffer
 
 	// Standalone says that the program is linked by itself, so that nothing can take the place of a symbol.
 	Standalone bool
@@ -85,7 +86,7 @@ type Func struct {
 	Kernel     *Kernel // nil for a function that is called
 
 	// FarJump is a pair of scalar registers that nothing else uses, for branches beyond the reach of
-	// s_branch. It is isa.Off in a function too short to have any.
+	// s_branch. With isa.Off, such a branch is an error.
 	FarJump isa.Operand
 
 	Code *Code // set by Encode

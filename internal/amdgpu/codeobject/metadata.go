@@ -48,6 +48,7 @@ func targetID(chip *target.Chip) string {
 func (o *object) metadata() mapping {
 	return mapping{
 		{"amdhsa.kernels", list{len(o.kernels), func(i int) any { return o.kernels[i].metadata() }}},
+		{"amdhsa.printf", when(len(o.Formats) > 0, list{len(o.Formats), func(i int) any { return o.Formats[i] }})},
 		{"amdhsa.target", targetID(o.Chip)},
 		{"amdhsa.version", listOf(1, 2)},
 	}
@@ -116,8 +117,6 @@ func appendArgument(m mapping, arg *asm.Arg) mapping {
 	}...)
 }
 
-const hiddenBytes, hiddenAlign = 256, 8
-
 type hiddenArgument struct {
 	kind         string
 	offset, size uint32
@@ -126,6 +125,7 @@ type hiddenArgument struct {
 
 func (k *kernel) hiddenArguments() []hiddenArgument {
 	uses := func(s asm.Services) bool { return k.Services&s != 0 }
+	isShared := func(arg asm.Arg) bool { return arg.Kind == asm.DynamicSharedPointer }
 	noApertureRegisters := k.chip.Generation < target.GFX9
 	return []hiddenArgument{
 		{"hidden_block_count_x", 0, 4, true},
@@ -147,10 +147,10 @@ func (k *kernel) hiddenArguments() []hiddenArgument {
 		{"hidden_heap_v1", 96, 8, uses(asm.Heap)},
 		{"hidden_default_queue", 104, 8, uses(asm.DefaultQueue)},
 		{"hidden_completion_action", 112, 8, uses(asm.CompletionAction)},
-		{"hidden_dynamic_lds_size", 120, 4, k.DynamicShared},
-		{"hidden_private_base", 192, 4, noApertureRegisters},
-		{"hidden_shared_base", 196, 4, noApertureRegisters},
-		{"hidden_queue_ptr", 200, 8, k.Inputs&asm.QueuePtr != 0},
+		{"hidden_dynamic_lds_size", 120, 4, k.DynamicShared || slices.ContainsFunc(k.Args, isShared)},
+		{"hidden_private_base", asm.HiddenPrivateBase, 4, noApertureRegisters},
+		{"hidden_shared_base", asm.HiddenSharedBase, 4, noApertureRegisters},
+		{"hidden_queue_ptr", asm.HiddenQueuePtr, 8, uses(asm.Queue)},
 	}
 }
 
@@ -161,18 +161,18 @@ func (k *kernel) explicitBytes() (end uint32) {
 	return end
 }
 
-func (k *kernel) hiddenStart() uint32 { return ir.AlignUp(k.explicitBytes(), hiddenAlign) }
+func (k *kernel) hiddenStart() uint32 { return ir.AlignUp(k.explicitBytes(), asm.HiddenAlign) }
 
 // argumentBytes is rounded up, for scalar loads read whole dwords.
 func (k *kernel) argumentBytes() uint32 {
 	if k.HiddenArgs {
-		return k.hiddenStart() + hiddenBytes
+		return k.hiddenStart() + asm.HiddenBytes
 	}
 	return ir.AlignUp(k.explicitBytes(), 4)
 }
 
 func (k *kernel) argumentAlign() uint32 {
-	align := max(4, hiddenAlign*bit(k.HiddenArgs))
+	align := max(4, asm.HiddenAlign*bit(k.HiddenArgs))
 	for i := range k.Args {
 		align = max(align, k.Args[i].Align)
 	}

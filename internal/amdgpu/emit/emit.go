@@ -24,7 +24,7 @@ type Emitter struct {
 	origin     isa.Origin
 	boundsLDS  bool // m0 must be all ones, except between its setting for something else and that use
 
-	overwritten []isa.Operand // since EnterWholeWave
+	overwritten overwritten // since EnterWholeWave
 
 	jumps
 }
@@ -36,10 +36,7 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 	e.boundsLDS = false
 	for i := range f.Blocks {
 		size += len(f.Blocks[i].Insts) + 1
-		e.boundsLDS = e.boundsLDS || f.Chip.Generation < target.GFX9 && slices.ContainsFunc(f.Blocks[i].Insts, func(in mir.Inst) bool {
-			return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0 ||
-				in.Format() == isa.FLAT && f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
-		})
+		e.boundsLDS = e.boundsLDS || f.Chip.Generation < target.GFX9 && slices.ContainsFunc(f.Blocks[i].Insts, e.mayReachLDS)
 	}
 	e.insts, e.bodies = slices.Grow(e.insts[:0], size+size/8+16), slices.Grow(e.bodies[:0], len(f.Blocks))
 	for i := range f.Blocks {
@@ -61,6 +58,12 @@ func (e *Emitter) Run(f *mir.Func, plan *abi.Func, frame *Frame) []asm.Block {
 		}
 	}
 	return e.connect()
+}
+
+// mayReachLDS recognizes the accesses that m0 bounds before gfx9 (AMDGPUUsage, "M0").
+func (e *Emitter) mayReachLDS(in mir.Inst) bool {
+	return in.Format() == isa.DS && in.Is(isa.AccessesMemory) && in.Mods&mir.SetsM0 == 0 ||
+		in.Format() == isa.FLAT && e.f.Accesses[in.Source].Args[0].Type.Space() == ir.Flat
 }
 
 func (e *Emitter) add(op isa.Op, dst isa.Operand, sources ...isa.Operand) *isa.Inst {
@@ -105,6 +108,12 @@ func (e *Emitter) expand(rest []mir.Inst) {
 		e.indexed(true, defs[0].Phys, args[len(args)-1].Phys, args[len(args)-2].Phys)
 	case isa.VSwapB32:
 		e.swap(defs[0].Phys, args[0].Phys)
+	case isa.SBarrierSignalIsfirst:
+		// In a work-group of one wave it leaves SCC alone ("RDNA4" ISA, 5.2). Otherwise it answers
+		// late, and LLVM's code waits for that as for a scalar load.
+		e.add(isa.SCmpEqU32, 0, isa.Zero, isa.Zero)
+		e.plain(in, defs, args)
+		e.add(isa.Await, 0).Imm = isa.AwaitScalar
 	default:
 		if in.Op != e.f.Mask.Mov || !defs[0].Has(mir.Dies) || !defs[len(defs)-1].Has(mir.Dies) {
 			e.plain(in, defs, args)
@@ -168,8 +177,9 @@ func (e *Emitter) prepare(mods isa.Mods, in *isa.Inst, args []mir.Operand) {
 	if mods&mir.AfterScalarLoads != 0 {
 		e.add(isa.Await, 0).Imm = isa.AwaitScalar
 	}
-	if last := args[max(len(args), 1)-1:]; mods&mir.SetsM0 != 0 {
-		e.add(isa.SMovB32, isa.M0, last[0].Phys).Literal = last[0].Value
+	if mods&mir.SetsM0 != 0 {
+		last := args[len(args)-1]
+		e.add(isa.SMovB32, isa.M0, last.Phys).Literal = last.Value
 	}
 	if mods&mir.PastFrame != 0 && e.movesStackForCalls() {
 		e.addToStackOffset(in, e.frame.Bytes)

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"github.com/simtc/simtc/internal/amdgpu/abi"
+	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
@@ -16,6 +17,7 @@ func (s *Selector) enter() {
 	} else {
 		s.enterFunction()
 	}
+	s.startLaneTops()
 }
 
 // arrives adds a value in fixed registers to the results of an entry or a call.
@@ -51,7 +53,7 @@ func (s *Selector) enterKernel() {
 	}
 	s.unpackIDs()
 	args, end := s.fn.KernelArgs()
-	s.hiddenArgs = int64(abi.HiddenArgsOffset(end))
+	s.hiddenArgs = int64(ir.AlignUp(end, asm.HiddenAlign))
 	s.loadKernelArgs(args, end)
 	s.loadHiddenArgs()
 	if s.own.Inputs.Has(abi.ImplicitArgPtr) {
@@ -75,7 +77,7 @@ func (s *Selector) loadHiddenArgs() {
 	if !s.own.Inputs.Has(abi.ImplicitArgPtr) && !s.own.Inputs.Has(abi.KernargPtr) {
 		return
 	}
-	const hiddenBytes, mostDwords = 256, 24
+	const mostDwords = 24
 	loaded := 0
 	for _, b := range s.layout.sources {
 		for i := 0; b != nil && i < len(b.Values) && loaded < mostDwords; i++ {
@@ -89,7 +91,7 @@ func (s *Selector) loadHiddenArgs() {
 			}
 			end := int64(s.KernargBytes)
 			if base.Op == ir.OpImplicitArgPtr {
-				offset, end = offset+s.hiddenArgs, s.hiddenArgs+hiddenBytes
+				offset, end = offset+s.hiddenArgs, s.hiddenArgs+asm.HiddenBytes
 			} else if base.Op != ir.OpKernargSegmentPtr {
 				continue
 			}
@@ -120,7 +122,7 @@ func (s *Selector) enterFunction() {
 
 	type stacked struct{ word, offset int32 }
 	var onStack []stacked
-	var places abi.Assigner
+	places := abi.NewAssigner(s.Chip)
 	for i, p := range s.fn.Params {
 		s.begin(p)
 		for range s.dwords(p.Type) {
@@ -135,9 +137,8 @@ func (s *Selector) enterFunction() {
 	s.own.FrameBytes = uint32(places.StackBytes)
 	for _, arg := range onStack {
 		a := s.stackAddress(s.own.FrameBase(), int64(arg.offset))
-		load := s.access(transfers[a.format].loads[oneDword], a, 1)
-		load.Mods |= mir.Unchanged
-		s.words[arg.word] = s.Result(load)[0]
+		a.mods = mir.Unchanged
+		s.words[arg.word] = s.loadDword(a)[0]
 	}
 
 	s.stackBase = s.Op(isa.SLshrB32, mir.One(s.own.FrameBase()), mir.Const32(s.laneShift()))

@@ -6,6 +6,7 @@ import (
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/target"
 )
 
 // This file is the memory model: an access to a scope goes past the caches that serve less than it, a release
@@ -39,6 +40,10 @@ func (s *Selector) beforeAccess(v *ir.Value, a *address) {
 	if a.format.IsVMEM() {
 		if a.mods |= policy; v.Op != ir.OpLoad && s.mayOvertakeScalarLoad(v) {
 			a.mods |= mir.AfterScalarLoads
+		}
+		// On gfx12 nothing may be in flight at a store to the system's scope (llc -mattr=help, "waits-before-system-scope-stores").
+		if v.Op == ir.OpStore && access.Ordering == ir.NotAtomic && s.Chip.Set == target.RDNA4 && a.mods&isa.ScopeSystem == isa.ScopeSystem {
+			s.await(isa.AwaitLoads | isa.AwaitStores | isa.AwaitScalar)
 		}
 	}
 	if a.buffer == nil { // an offset says nothing of the object
@@ -77,7 +82,7 @@ func (s *Selector) fence(a ir.Access) { s.synchronize(a, a.Ordering.Releases(), 
 func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
 	scope, otherWaves := s.reach(a)
 	if !otherWaves {
-		s.Begin(mir.Fence).Mods = mir.Ordered
+		s.ordered(mir.Fence, 0)
 		return
 	}
 	perform := func(wanted bool, actions [2]cacheAction) {
@@ -88,18 +93,18 @@ func (s *Selector) synchronize(a ir.Access, writeBack, invalidate bool) {
 		}
 	}
 	perform(writeBack, s.caches.writeBack[scope])
+	awaited := int32(isa.AwaitShared)
 	if a.Scope < ir.Workgroup || s.caches.groupIsSpread {
-		s.await(isa.AwaitLoads | isa.AwaitStores | isa.AwaitShared)
-	} else {
-		s.await(isa.AwaitShared)
+		awaited |= isa.AwaitLoads | isa.AwaitStores
 	}
+	if writeBack { // after a release, another wave may overwrite what a scalar load has yet to read
+		awaited |= isa.AwaitScalar
+	}
+	s.await(awaited)
 	perform(invalidate, s.caches.invalidate[scope])
 }
 
-func (s *Selector) await(what int32) {
-	in := s.Begin(isa.Await)
-	in.Imm, in.Mods = what, mir.Ordered
-}
+func (s *Selector) await(what int32) { s.ordered(isa.Await, what) }
 
 func (s *Selector) groupIsOneWave() bool {
 	return s.fn.IsKernel() && int(s.fn.MaxGroupSize()) <= s.Chip.WaveSize

@@ -10,7 +10,7 @@ import (
 // A value is what selection knows of an IR value.
 type value struct {
 	at, later  int32 // its dwords in Selector.words: as it was computed, and for users beyond a divergent loop
-	variable   int32 // those of a phi's variable
+	variable   int32 // those of a phi's variable; for an alloca, its offset in the frame
 	leavesLoop bool  // it has a user beyond a divergent loop
 	vector     bool  // it is expected in a vector register; known only if a phi depends on it
 	early      bool  // it has been selected at the entry
@@ -129,6 +129,9 @@ func (s *Selector) globalAddress(c *ir.Value, offset int64) pair {
 		return mir.Const32(s.plan.SharedOffset(s.own, g) + uint32(offset))
 	case ir.Private:
 		panic(s.fn.Errorf(g.Pos, "@%s is a global variable in private memory", g.Name))
+	}
+	if s.plan.IsAbsent(g) {
+		return mir.Const64(uint64(offset))
 	}
 	in := s.Emit(isa.LoadAddress)
 	in.Imm = int32(len(s.References))
