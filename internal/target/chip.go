@@ -52,6 +52,7 @@ const (
 	WaveMatrix         // wmma
 	ManyVGPRs          // the vector register file is half as large again
 	TransUseHazard     // the result of a transcendental instruction is not safe to read at once
+	MayIgnoreTrap      // a privileged wave runs past s_trap 2
 	PaddedUserSGPRs    // a wave32 kernel must start with 16 scalar registers set, to avoid a fault in their initialization
 	CUMode             // a work-group stays on one compute unit of the two in a work-group processor
 )
@@ -90,9 +91,9 @@ var Chips = []Chip{
 	{Name: "gfx942", Machine: 0x4c, Vendor: AMD, Generation: GFX9, Set: CDNA3, WaveSize: 64, SharedBytes: 64 << 10, Features: cdna3},
 	{Name: "gfx950", Machine: 0x4f, Vendor: AMD, Generation: GFX9, Set: CDNA4, WaveSize: 64, SharedBytes: 160 << 10, Features: cdna3},
 	{Name: "gfx1030", Machine: 0x36, Vendor: AMD, Generation: GFX10, Set: RDNA2, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna2},
-	{Name: "gfx1100", Machine: 0x41, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard | PaddedUserSGPRs},
-	{Name: "gfx1101", Machine: 0x46, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard},
-	{Name: "gfx1102", Machine: 0x47, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | TransUseHazard | PaddedUserSGPRs},
+	{Name: "gfx1100", Machine: 0x41, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard | MayIgnoreTrap | PaddedUserSGPRs},
+	{Name: "gfx1101", Machine: 0x46, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | TransUseHazard | MayIgnoreTrap},
+	{Name: "gfx1102", Machine: 0x47, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | TransUseHazard | MayIgnoreTrap | PaddedUserSGPRs},
 	{Name: "gfx1151", Machine: 0x4a, Vendor: AMD, Generation: GFX11, Set: RDNA3, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna3 | ManyVGPRs | ScalarFloat},
 	{Name: "gfx1200", Machine: 0x48, Vendor: AMD, Generation: GFX12, Set: RDNA4, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna4},
 	{Name: "gfx1201", Machine: 0x4e, Vendor: AMD, Generation: GFX12, Set: RDNA4, WaveSize: 32, SharedBytes: 64 << 10, Features: rdna4},

@@ -88,7 +88,12 @@ func NewPlan(m *ir.Module, chip *target.Chip, standalone bool) *Plan {
 }
 
 // Resolve returns the global that an alias stands for, and any other as it is.
-func (p *Plan) Resolve(g *ir.Global) *ir.Global { return p.Module.Aliasee(g) }
+func (p *Plan) Resolve(g *ir.Global) *ir.Global {
+	if !p.standalone && g.Linkage.IsReplaceable() && g.Type.Space() != ir.Shared && g.Type.Space() != ir.Region {
+		return g // the linker may take another definition
+	}
+	return p.Module.Aliasee(g)
+}
 
 // IsAbsent reports whether a global is a weak declaration that nothing will define, and so has the address zero.
 func (p *Plan) IsAbsent(g *ir.Global) bool { return p.standalone && g.Linkage == ir.ExternWeak }

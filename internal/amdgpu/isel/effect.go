@@ -56,9 +56,9 @@ func (s *Selector) trap() {
 		return
 	}
 	s.ordered(isa.STrap, fatalTrap)
-	// On the chips that have this hazard, a privileged wave runs past the trap (llc -mattr=help,
-	// "priv-enabled-trap2-nop-bug"). It then does the handler's work: it tells the host to abort its queue, and halts.
-	if s.Chip.Has(target.TransUseHazard) {
+	// A wave that runs past the trap (llc -mattr=help, "priv-enabled-trap2-nop-bug") does the handler's work: it
+	// tells the host to abort its queue, and halts.
+	if s.Chip.Has(target.MayIgnoreTrap) {
 		const getDoorbell, interrupt, doorbellBits, abort, fatalHalt = 0x80, 1, 0x3ff, 0x400, 5
 		doorbell := mir.PairAt(s.NewDefs(s.ordered(isa.SSendmsgRtnB32, getDoorbell), mir.SGPR, 1))
 		message := s.withConstant(ir.OpOr, s.withConstant(ir.OpAnd, doorbell, doorbellBits), abort)

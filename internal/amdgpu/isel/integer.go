@@ -143,9 +143,9 @@ func (s *Selector) multiply(a, b *ir.Value) pair {
 	if x.IsVector() || y.IsVector() {
 		switch {
 		case s.fitsUnsigned(a, 24) && s.fitsUnsigned(b, 24):
-			return s.Op(isa.VMulU32U24, x, y)
+			return s.Op(isa.VMulU32U24, s.low24(a), s.low24(b))
 		case s.fitsSigned(a, 24) && s.fitsSigned(b, 24):
-			return s.Op(isa.VMulI32I24, x, y)
+			return s.Op(isa.VMulI32I24, s.low24(a), s.low24(b))
 		case y[0].Kind == mir.Const:
 			if p, ok := s.multiplyByShifts(x, y[0].Value); ok {
 				return p
@@ -153,6 +153,17 @@ func (s *Selector) multiply(a, b *ir.Value) pair {
 		}
 	}
 	return s.binary(ir.OpMul, x, y)
+}
+
+// low24 returns a dword with the low 24 bits of v. OpenCL's mul24 comes with extensions that the instruction makes itself.
+func (s *Selector) low24(v *ir.Value) pair {
+	switch {
+	case s.is(v, ir.OpAnd) && v.Args[1].Is(1<<24-1):
+		v = v.Args[0]
+	case v.Type == ir.I32 && s.is(v, ir.OpAShr) && v.Args[1].Is(8) && s.is(v.Args[0], ir.OpShl) && v.Args[0].Args[1].Is(8):
+		v = v.Args[0].Args[0]
+	}
+	return s.get(v).Lo()
 }
 
 // multiplyByShifts multiplies by the sum or the difference of two powers of two, where that comes to at most two

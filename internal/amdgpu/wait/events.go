@@ -94,7 +94,8 @@ func (w *Inserter) issue(in *isa.Inst) {
 		if s.wait(allButStores); s.limits[isa.StoreCount] != 0 {
 			s.flags |= outstanding << isa.StoreCount
 		}
-	case info.Format == isa.SMEM, in.Op == isa.SSendmsg, in.Op == isa.SSendmsghalt, in.Op == isa.SSendmsgRtnB32, in.Op == isa.SSendmsgRtnB64:
+	case info.Format == isa.SMEM, in.Op == isa.SSendmsg, in.Op == isa.SSendmsghalt, in.Op == isa.SSendmsgRtnB32, in.Op == isa.SSendmsgRtnB64,
+		in.Op == isa.SBarrierSignalIsfirst:
 		s.issue(w.orElse(isa.ScalarCount, isa.LGKMCount), false, result)
 	case info.Format == isa.DS && in.Mods&isa.GDS != 0:
 		s.issue(isa.LGKMCount, false, result)
