@@ -155,8 +155,7 @@ func (s *Simplifier) isCutOff(b *ir.Block) bool {
 func (s *Simplifier) isOpen(b *ir.Block) bool { return s.state[b.ID] == open }
 
 func (s *Simplifier) simplifyBlock(b *ir.Block) {
-	values := s.Begin(b)
-	for _, v := range values {
+	for _, v := range s.Begin(b) {
 		if v.Op == ir.OpForward || v.Op == ir.OpRemoved {
 			continue
 		}
@@ -173,7 +172,7 @@ func (s *Simplifier) simplifyBlock(b *ir.Block) {
 	}
 	s.keptBefore[b.ID] = s.kept
 	s.kept += int32(len(b.Values))
-	if values[0].Op == ir.OpPhi && slices.ContainsFunc(b.Preds, func(e ir.Edge) bool { return e.Block == b || s.state[e.Block.ID] == ahead }) {
+	if b.Values[0].Op == ir.OpPhi && slices.ContainsFunc(b.Preds, func(e ir.Edge) bool { return e.Block == b || s.state[e.Block.ID] == ahead }) {
 		s.headers = append(s.headers, b)
 	}
 	if s.mode == Memory {
