@@ -3,7 +3,8 @@ package simplify
 import "github.com/simtc/simtc/internal/ir"
 
 func (s *Simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
-	if only := s.onlyArgument(phi); only != nil {
+	// Where edges into an irreducible cycle have gone, the argument can still be ahead. It waits for revisitPhis.
+	if only := s.onlyArgument(phi); only != nil && (only.Block == nil || only.Block != phi.Block && s.state[only.Block.ID] != ahead) {
 		return only
 	}
 	return s.number(phi)

@@ -85,11 +85,11 @@ func (s *Simplifier) run(facts *analysis.Set, mode Mode, table *ruleTable) {
 	if s.CFGVersion != before {
 		s.RemoveUnreachable()
 	}
+	if mode == KeepLegal {
+		s.dropUndemanded() // while only phis use what comes later in the walk
+	}
 	for _, header := range slices.Backward(s.headers) {
 		s.revisitPhis(header)
-	}
-	if mode == KeepLegal {
-		s.dropUndemanded()
 	}
 	s.Sweep()
 }
