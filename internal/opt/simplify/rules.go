@@ -80,7 +80,8 @@ func (r *rule) matches(x, y ir.Op) bool {
 	return (r.x == x || r.x == anything) && (r.y == y || r.y == anything)
 }
 
-// build returns a simplified value for a new instruction.
+// build returns a simplified value for a new instruction. That must be right as it stands: beyond deepestRule
+// no rule will mend it.
 func (s *Simplifier) build(op ir.Op, t ir.Type, aux uint64, flags ir.Flags, args ...*ir.Value) *ir.Value {
 	v := s.NewValue(op, t, aux, args...)
 	v.Flags, v.Pos = flags, s.Pos

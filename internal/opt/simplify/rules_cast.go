@@ -23,7 +23,10 @@ func truncateFirst(s *Simplifier, v, x, _ *ir.Value) *ir.Value {
 			return s.op(x.Op, 0, low(0), low(1))
 		}
 	case ir.OpShl:
-		if hasConstant(x) && (x.Uses <= 1 || x.Args[1].Aux >= 32) {
+		if hasConstant(x) && x.Args[1].Aux >= 32 {
+			return s.Zero(ir.I32)
+		}
+		if hasConstant(x) && x.Uses <= 1 {
 			return s.op(x.Op, 0, low(0), low(1))
 		}
 	case ir.OpSelect:

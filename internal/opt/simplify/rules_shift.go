@@ -14,10 +14,13 @@ func shiftTwice(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		return nil
 	}
 	total := x.Args[1].Aux + y.Aux
-	if v.Op == ir.OpAShr && total >= width(v) {
+	switch {
+	case total < width(v):
+		return s.opConst(v.Op, v.Flags&x.Flags, x.Args[0], total)
+	case v.Op == ir.OpAShr:
 		return s.opConst(v.Op, 0, x.Args[0], width(v)-1)
 	}
-	return s.opConst(v.Op, v.Flags&x.Flags, x.Args[0], total)
+	return s.Zero(v.Type)
 }
 
 // shiftBack makes a mask of two shifts in opposite directions by one amount.
