@@ -39,6 +39,17 @@ func (s *Set) KnownBits(v *ir.Value) Bits {
 	return s.bitFacts(v).Bits
 }
 
+// Forget drops what is known of one integer or pointer, so that it is derived again from its arguments. What is
+// known holds unless the value is poison, so a pass calls this on a value that comes to stand for another.
+func (s *Set) Forget(v *ir.Value) {
+	if t := &s.bits; s.valid&haveBits != 0 && int(v.ID) < len(t.index) {
+		t.index[v.ID] = 0
+	}
+	if t, key := &s.addresses, int(v.ID)*int(numExtensions); s.valid&haveAddresses != 0 && key < len(t.index) {
+		clear(t.index[key:min(key+int(numExtensions), len(t.index))])
+	}
+}
+
 func hasBits(t ir.Type) bool { return (t.IsInt() || t.IsPointer()) && !t.IsVector() && t.Bits() <= 64 }
 
 // bitFacts returns a pointer that is valid until the next query.

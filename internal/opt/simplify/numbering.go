@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	mostRefreshes = 64  // times that a run makes the analyses start again, which takes time in the size of the function
 	farthestRaise = 256 // instructions between two equal ones in different branches, across which a register is held
 	highestRaise  = 4   // levels of the dominator tree
 )
@@ -18,16 +17,12 @@ const (
 // A numbering finds an earlier instruction that computes the same. It is open-addressed, and entries from
 // blocks that no longer dominate are overwritten, not removed.
 type numbering struct {
-	slots     []*ir.Value
-	hashes    []uint32 // so that a probe rarely touches an instruction; 0 for a free slot
-	count     int
-	refreshes int
+	slots  []*ir.Value
+	hashes []uint32 // so that a probe rarely touches an instruction; 0 for a free slot
+	count  int
 }
 
-func (n *numbering) reset(size int) {
-	n.resize(1 << bits.Len(uint(size+size/2+16)))
-	n.refreshes = 0
-}
+func (n *numbering) reset(size int) { n.resize(1 << bits.Len(uint(size+size/2+16))) }
 
 func (n *numbering) resize(slots int) {
 	n.hashes, n.count = slab.Zeroed(n.hashes, slots), 0
@@ -93,7 +88,10 @@ func (s *Simplifier) number(v *ir.Value) *ir.Value {
 	hash := hashOf(v)
 	i := n.find(v, hash)
 	if n.hashes[i] != 0 {
-		if earlier := n.slots[i]; (s.isOpen(earlier.Block) || s.raise(earlier)) && s.reconcile(earlier, v) {
+		if earlier := n.slots[i]; samePromises(earlier, v) && (s.isOpen(earlier.Block) || s.raise(earlier)) {
+			// What was known of it may rest on flags that it, or an argument, has lost in this way.
+			earlier.Flags &= v.Flags
+			s.facts.Forget(earlier)
 			return earlier
 		}
 	}
@@ -122,23 +120,6 @@ func (s *Simplifier) raise(v *ir.Value) bool {
 	i := slices.Index(from.Values, v)
 	from.Values = slices.Delete(from.Values, i, i+1)
 	to.Insert(len(to.Values)-1, v)
-	return true
-}
-
-// reconcile takes from an earlier instruction the promises that v does not make, if it can.
-func (s *Simplifier) reconcile(earlier, v *ir.Value) bool {
-	if !samePromises(earlier, v) {
-		return false
-	}
-	if earlier.Flags&^v.Flags == 0 {
-		return true
-	}
-	if s.numbers.refreshes == mostRefreshes {
-		return false
-	}
-	s.numbers.refreshes++
-	earlier.Flags &= v.Flags
-	s.facts.ValuesChanged()
 	return true
 }
 
