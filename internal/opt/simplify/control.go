@@ -139,10 +139,10 @@ func (s *Simplifier) simplifyLoad(load *ir.Value) *ir.Value {
 		return s.choose(ptr.Args[0], s.build(ir.OpLoad, load.Type, 0, 0, ptr.Args[1]), s.build(ir.OpLoad, load.Type, 0, 0, ptr.Args[2]))
 	}
 	switch held := s.memory.Held(load); {
-	case held == nil:
-	case held.Type == load.Type && (held.Op != ir.OpLoad || samePromises(held, load)):
+	case held == nil || held.Op == ir.OpLoad && !samePromises(held, load):
+	case held.Type == load.Type:
 		return held
-	case held.Type != load.Type && held.Type.TotalBits() == load.Type.TotalBits() && isPlainBits(held.Type) && isPlainBits(load.Type):
+	case held.Type.TotalBits() == load.Type.TotalBits() && isPlainBits(held.Type) && isPlainBits(load.Type):
 		return s.cast(ir.OpBitcast, held, load.Type)
 	}
 	s.memory.Note(load)

@@ -123,8 +123,20 @@ func (s *Simplifier) raise(v *ir.Value) bool {
 	return true
 }
 
-// samePromises reports whether the metadata of an earlier instruction says nothing that v's does not.
+// samePromises reports whether the metadata and the attributes of an earlier instruction let it be neither poison
+// nor less exact where v is not.
 func samePromises(earlier, v *ir.Value) bool {
-	return earlier.Notes == nil || earlier.Notes == v.Notes ||
-		earlier.Meta("fpmath") == v.Meta("fpmath") && (earlier.Meta("range") == nil || earlier.Meta("range") == v.Meta("range"))
+	if earlier.Notes == nil || earlier.Notes == v.Notes {
+		return true
+	}
+	for _, a := range earlier.Notes.Attachments {
+		switch a.Kind {
+		case "fpmath", "range", "align", "nonnull", "nofpclass":
+			if v.Meta(a.Kind) != a.Node {
+				return false
+			}
+		}
+	}
+	call, other := earlier.Interface(), v.Interface()
+	return call == nil || len(call.Result) == 0 || other != nil && slices.Equal(call.Result, other.Result)
 }
