@@ -14,11 +14,13 @@ func (s *Simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
 // that value if it is available before the phi.
 func (s *Simplifier) onlyArgument(phi *ir.Value) *ir.Value {
 	var only *ir.Value
-	undefined := false
+	var undefined *ir.Value // undef, if there is poison too
 	for _, arg := range phi.Args {
 		switch {
 		case arg.IsUndef():
-			undefined = true
+			if undefined == nil || arg.Op == ir.OpUndef {
+				undefined = arg
+			}
 		case arg == phi || arg == only:
 		case only != nil:
 			return nil
@@ -29,10 +31,18 @@ func (s *Simplifier) onlyArgument(phi *ir.Value) *ir.Value {
 	switch {
 	case only == nil:
 		return s.Undef(phi.Type)
-	case undefined && only.Block != nil && (only.Block == phi.Block || !s.tree.Dominates(only.Block, phi.Block)):
+	case undefined == nil:
+		return only
+	case only.Block != nil && (only.Block == phi.Block || !s.tree.Dominates(only.Block, phi.Block)):
 		return nil
 	}
-	return only
+	return when(mayBecome(undefined, only), only)
+}
+
+// mayBecome reports whether v is undefined, and may be taken for x. Poison may be taken for anything, but undef
+// not for what can be poison: a mask clears the bits of undef, and may be dropped from poison.
+func mayBecome(v, x *ir.Value) bool {
+	return v.Op == ir.OpPoison || v.Op == ir.OpUndef && (x.Op == ir.OpConst || x.Op == ir.OpZero || x.Op == ir.OpGlobal || x.Op == ir.OpFreeze)
 }
 
 // revisitPhis looks at a loop's phis again, now that their arguments from the back edges are simple.

@@ -129,10 +129,11 @@ var icmpRules = []rule{
 // The rules of select get the condition as x and the first choice as y.
 var selectRules = []rule{
 	{"select(c, x, x) = x", anything, anything, func(_ *Simplifier, v, _, y *ir.Value) *ir.Value {
-		if y.IsUndef() {
-			return v.Args[2]
+		no := v.Args[2]
+		if mayBecome(y, no) {
+			return no
 		}
-		return when(y == v.Args[2] || v.Args[2].IsUndef(), y)
+		return when(y == no || mayBecome(no, y), y)
 	}},
 	{"select(xor(c, -1), x, y) = select(c, y, x)", ir.OpXor, anything, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 		if complemented(x) == nil {
