@@ -167,7 +167,8 @@ func (s *Simplifier) loadConstant(t ir.Type, ptr *ir.Value) *ir.Value {
 // scalarAt reads a scalar from a constant of the module. It fails if that spans several elements.
 func (s *Simplifier) scalarAt(c *ir.Value, offset uint64, t ir.Type) *ir.Value {
 	types := &s.Module.Types
-	for c.Op == ir.OpAggregate && (!c.Type.IsVector() || c.Type.Bits()%8 == 0) {
+	// The elements of a vector are packed, so only some lie where those of an array would.
+	for c.Op == ir.OpAggregate && (!c.Type.IsVector() || uint64(c.Type.Bits()) == 8*types.SizeOf(c.Type.Elem())) {
 		i := types.ElemContaining(c.Type, offset)
 		if i >= len(c.Args) {
 			return nil
