@@ -79,7 +79,9 @@ func foldScalar(f *ir.Func, v *ir.Value, args []*ir.Value) *ir.Value {
 	}
 	var words [3]uint64
 	for i, arg := range args {
-		words[i] = arg.Aux
+		if words[i] = arg.Aux; arg.Op == ir.OpWideConst {
+			return nil // an exponent
+		}
 	}
 	if operation.Func() == nil {
 		return nil
