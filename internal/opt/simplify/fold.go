@@ -2,6 +2,7 @@ package simplify
 
 import (
 	"math/big"
+	"strings"
 
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/arith"
@@ -89,8 +90,21 @@ func foldScalar(f *ir.Func, v *ir.Value, args []*ir.Value) *ir.Value {
 	bits, defined := operation.Eval(words[0], words[1], words[2])
 	if !defined {
 		bits = 0
+	} else if operation.Operand.IsFloat() && inheritsDenormalMode(f) {
+		operation.Flush = arith.FlushOperands
+		if operation.Result.IsFloat() {
+			operation.Flush |= arith.FlushResult
+		}
+		if flushed, _ := operation.Eval(words[0], words[1], words[2]); flushed != bits {
+			return nil
+		}
 	}
 	return f.Const(operation.Result, bits)
+}
+
+// inheritsDenormalMode reports whether it is up to the callers of f if denormals are flushed.
+func inheritsDenormalMode(f *ir.Func) bool {
+	return strings.Contains(f.Attrs.Value("denormal-fp-math"), "dynamic") || strings.Contains(f.Attrs.Value("denormal-fp-math-f32"), "dynamic")
 }
 
 func foldWide(f *ir.Func, operation arith.Operation, args []*ir.Value) *ir.Value {
