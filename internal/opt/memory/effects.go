@@ -17,7 +17,7 @@ func Changes(facts *analysis.Set, v *ir.Value) bool {
 func Clobbers(facts *analysis.Set, write, v *ir.Value) bool {
 	write.ResolveArgs()
 	synchronizes := write.Op == ir.OpFence || write.Op == ir.OpSBarrier || write.Op == ir.OpWaveBarrier ||
-		write.Op.IsAccess() && write.Ordering() > ir.Monotonic
+		write.Op.IsAccess() && max(write.Ordering(), write.Access().Failure) > ir.Monotonic
 	if synchronizes && facts.Object(v.Args[0]).Op != ir.OpAlloca {
 		return true
 	}
