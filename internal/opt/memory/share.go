@@ -61,8 +61,12 @@ func (p *Packer) ShareAllocas(s *analysis.Set) {
 	p.aliveIn = slab.Zeroed(p.aliveIn, s.Func.NumBlocks())
 	for p.flow(s.Order()) {
 	}
+	shared := false
 	for i := range p.tenants {
-		p.moveIn(i)
+		shared = p.moveIn(i) || shared
+	}
+	if shared {
+		dropAliasNotes(s.Func)
 	}
 	for _, marker := range p.markers {
 		marker.Remove()
@@ -126,11 +130,12 @@ func (p *Packer) flow(order []*ir.Block) (again bool) {
 	return again
 }
 
-// moveIn finds a tenant the first host, among the larger ones, none of whose guests it meets.
-func (p *Packer) moveIn(i int) {
+// moveIn finds a tenant the first host, among the larger ones, none of whose guests it meets. It reports
+// whether there is one.
+func (p *Packer) moveIn(i int) bool {
 	t := &p.tenants[i]
 	if !t.started {
-		return
+		return false
 	}
 	for j := range p.tenants[:i] {
 		host := &p.tenants[j]
@@ -140,10 +145,28 @@ func (p *Packer) moveIn(i int) {
 			host.alloca.SetAlign(max(host.alloca.Align(), t.alloca.Align()))
 			t.alloca.ReplaceWith(host.alloca)
 			comeFirst(host.alloca)
-			return
+			return true
 		}
 	}
 	t.guests.add(i)
+	return false
+}
+
+// dropAliasNotes takes the types and the scopes from what may access an alloca. They told apart what is now one place.
+func dropAliasNotes(f *ir.Func) {
+	mayBePrivate := func(v *ir.Value) bool {
+		return v.Type.IsPointer() && (v.Type.Space() == ir.Private || v.Type.Space() == ir.Flat)
+	}
+	isOnAliases := func(a ir.Attachment) bool { return a.Kind == "tbaa" || a.Kind == "alias.scope" || a.Kind == "noalias" }
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Notes != nil && slices.ContainsFunc(v.Args, mayBePrivate) && slices.ContainsFunc(v.Notes.Attachments, isOnAliases) {
+				notes := *v.Notes
+				notes.Attachments = slices.DeleteFunc(slices.Clone(notes.Attachments), isOnAliases)
+				v.Notes = &notes
+			}
+		}
+	}
 }
 
 // comeFirst moves an alloca to the start of its block, before the users that it has gained.
