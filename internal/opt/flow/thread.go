@@ -23,7 +23,7 @@ func (c *Cleaner) thread(s *analysis.Set) bool {
 		if len(b.Preds) < 2 || c.isHeader(b) {
 			continue
 		}
-		if phi, test := branchOnPhi(b); phi != nil && !c.crossesLanes() {
+		if phi, test := branchOnPhi(b); phi != nil && !c.crossesLanes(s) {
 			c.threadPast(b, phi, test)
 		}
 	}
@@ -106,7 +106,7 @@ func branchOnPhi(b *ir.Block) (phi, test *ir.Value) {
 	return phi, test
 }
 
-// A crossing says whether a function has instructions whose results depend on which lanes are active.
+// A crossing says whether it matters to a function which lanes run together.
 type crossing uint8
 
 const (
@@ -116,16 +116,28 @@ const (
 )
 
 // crossesLanes guards threading, which can take a block out of a loop, and so change which lanes run it
-// together. All lanes must reach a barrier, so barriers cannot tell.
-func (c *Cleaner) crossesLanes() bool {
-	if c.crossing == unknown {
-		c.crossing = keepsApart
-		for _, b := range c.Blocks {
-			if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op != ir.OpSBarrier && v.Op.Any(ir.Convergent) }) {
+// together. All lanes must reach a barrier, so barriers cannot tell. A loop that waits for a lock can: the lane
+// that is to release it would wait after the loop for those that want it.
+func (c *Cleaner) crossesLanes(s *analysis.Set) bool {
+	if c.crossing != unknown {
+		return c.crossing == crosses
+	}
+	for _, b := range c.Blocks {
+		for _, v := range b.Values {
+			if !v.Op.Any(ir.Convergent|ir.Reads) || v.Op == ir.OpSBarrier {
+				continue
+			}
+			if v.Op.Any(ir.Convergent) || polls(v) && s.Cycles().Of(b) != nil {
 				c.crossing = crosses
-				break
+				return true
 			}
 		}
 	}
-	return c.crossing == crosses
+	c.crossing = keepsApart
+	return false
+}
+
+// polls reports whether v looks for what other threads write meanwhile.
+func polls(v *ir.Value) bool {
+	return v.Uses > 0 && (v.Op.IsAccess() && !v.IsPlainAccess() || v.Op == ir.OpBufferAccess)
 }
