@@ -95,6 +95,9 @@ func TestUnwritten(t *testing.T) {
 		"fence acquire" + load + store:  false,
 		"%x = load volatile i32, G %p":  false,
 
+		"%f = load atomic i32, S @a syncscope(\"workgroup\") acquire, align 4" + load + store:                  false,
+		"%f = load atomic i32, S @a monotonic, align 4\nfence syncscope(\"workgroup\") acquire" + load + store: false,
+
 		"call void @unknown()\n%x = load i32, G %input":                                      true,
 		"call void @llvm.amdgcn.s.barrier()\nfence syncscope(\"workgroup\") acquire" + load:  true,
 		"br i1 %c, label %a, label %b\na:" + store + "ret void\nb:" + load:                   true,

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/slab"
@@ -73,12 +74,12 @@ func (s *Set) followWrites() {
 			}
 		}
 		for _, b := range region {
-			for _, v := range b.Values {
+			for i, v := range b.Values {
 				if v.Op == ir.OpLoad && v.Args[0].Type.Space() == ir.GlobalSpace {
 					t.unwritten[v.ID] = !s.clobbers(written, v)
 				}
 				if cycle == nil {
-					written |= s.classOf(v)
+					written |= s.classOf(v, b.Values[:i])
 				}
 			}
 			t.after[b.ID] = written
@@ -89,20 +90,20 @@ func (s *Set) followWrites() {
 
 func (s *Set) writesIn(blocks []*ir.Block) (written writeSet) {
 	for _, b := range blocks {
-		for _, v := range b.Values {
-			written |= s.classOf(v)
+		for i, v := range b.Values {
+			written |= s.classOf(v, b.Values[:i])
 		}
 	}
 	return written
 }
 
-// classOf returns the writes to global memory that an instruction makes, or makes visible.
-func (s *Set) classOf(v *ir.Value) writeSet {
+// classOf returns the writes to global memory that an instruction makes, or makes visible. It is given
+// those before it in its block too.
+func (s *Set) classOf(v *ir.Value, before []*ir.Value) writeSet {
 	if !v.Op.Any(ir.Reads | ir.Writes) {
 		return 0
 	}
-	// Another work-group may be anywhere in the kernel. Within one, a barrier comes after the writes that it publishes.
-	if v.Op <= ir.OpFence && v.Access().Scope < ir.Workgroup && (v.Ordering().Acquires() || v.Access().Failure.Acquires()) {
+	if v.Op <= ir.OpFence && acquiresFromAnywhere(v, before) {
 		return anything
 	}
 	switch v.Op {
@@ -129,6 +130,23 @@ func (s *Set) classOf(v *ir.Value) writeSet {
 	}
 	t.classes = append(t.classes, v)
 	return 1 << (len(t.classes) - 1)
+}
+
+// acquiresFromAnywhere reports whether an access or a fence makes visible the writes of waves that may be anywhere
+// in the kernel. At a barrier those of the work-group are all at one place, which their writes come before.
+func acquiresFromAnywhere(v *ir.Value, before []*ir.Value) bool {
+	access := v.Access()
+	if !access.Ordering.Acquires() && !access.Failure.Acquires() || access.Scope >= ir.Wavefront {
+		return false
+	}
+	if access.Scope >= ir.Workgroup && v.Op == ir.OpFence {
+		for _, earlier := range slices.Backward(before) {
+			if earlier.Op.Any(ir.Reads) {
+				return earlier.Op != ir.OpSBarrier && earlier.Op != ir.OpBarrierWait
+			}
+		}
+	}
+	return true
 }
 
 func sameAliasNotes(a, b *ir.Value) bool {
