@@ -29,7 +29,7 @@ func (s *Set) MayAlias(a, b *ir.Value) bool {
 			return true
 		}
 	}
-	return s.mayReachSameObject(a, p, b, q)
+	return s.mayReachSameObject(a, p, b, q) && !s.scopesSeparate(a, b)
 }
 
 func isInvariant(v *ir.Value) bool {
@@ -51,32 +51,26 @@ func pointersOf(v *ir.Value) []*ir.Value {
 	return nil
 }
 
-// mayTouchSameObject ignores offsets, so its answer holds between threads and between iterations too.
 func (s *Set) mayTouchSameObject(a, b *ir.Value) bool {
 	ps, qs := pointersOf(a), pointersOf(b)
 	for _, p := range ps {
 		for _, q := range qs {
 			if s.mayReachSameObject(a, p, b, q) {
-				return true
+				return !s.scopesSeparate(a, b)
 			}
 		}
 	}
 	return ps == nil || qs == nil
 }
 
+// mayReachSameObject ignores offsets and scopes, so its answer holds between threads and between iterations too.
 func (s *Set) mayReachSameObject(a, p, b, q *ir.Value) bool {
 	x, y := s.Object(p), s.Object(q)
 	if !spacesOverlap(spaceOf(p, x), spaceOf(q, y)) || x != y && s.distinctObjects(x, y) {
 		return false
 	}
-	if a.Notes == nil || b.Notes == nil {
-		return true
-	}
-	if !s.IgnoreScopes && (scopesExclude(a, b) || scopesExclude(b, a)) {
-		return false
-	}
 	// Kernels often read one object as several types, whatever C says, so types only tell objects apart.
-	return x == y || typesMayAlias(a.Meta("tbaa"), b.Meta("tbaa"))
+	return x == y || a.Notes == nil || b.Notes == nil || typesMayAlias(a.Meta("tbaa"), b.Meta("tbaa"))
 }
 
 // spaceOf returns the narrowest space that a pointer is known to be in.
@@ -116,6 +110,11 @@ func rangesOverlap(x, y Address, sizeX, sizeY uint64, pointer ir.Type) bool {
 	}
 	mask := uint64(varying&-varying-1) & pointer.Mask()
 	return uint64(y.Offset-x.Offset)&mask < sizeX || uint64(x.Offset-y.Offset)&mask < sizeY
+}
+
+// scopesSeparate reports whether scopes keep two instructions apart, for one run of their declaration.
+func (s *Set) scopesSeparate(a, b *ir.Value) bool {
+	return a.Notes != nil && b.Notes != nil && !s.IgnoreScopes && (scopesExclude(a, b) || scopesExclude(b, a))
 }
 
 // scopesExclude reports whether, in some domain, a's !noalias lists all the scopes of b's !alias.scope

@@ -83,7 +83,9 @@ func TestMayAlias(t *testing.T) {
 
 func TestUnwritten(t *testing.T) {
 	const load, store = "\n%x = load i32, G %p\n", "\nstore i32 0, G %q\n"
+	const scoped = "store i32 0, G %q, !noalias !{!21}\n%x = load i32, G %p, !alias.scope !{!21}\n"
 	for body, want := range map[string]bool{
+		scoped:                          true,
 		load + store:                    true,
 		store + load:                    false,
 		"store i32 0, G %pi1" + load:    false,
@@ -101,6 +103,7 @@ func TestUnwritten(t *testing.T) {
 		"call void @unknown()\n%x = load i32, G %input":                                      true,
 		"call void @llvm.amdgcn.s.barrier()\nfence syncscope(\"workgroup\") acquire" + load:  true,
 		"br i1 %c, label %a, label %b\na:" + store + "ret void\nb:" + load:                   true,
+		"br label %loop\nloop:" + scoped + "br i1 %c, label %loop, label %end\nend:\n":       false,
 		"br label %loop\nloop:" + load + store + "br i1 %c, label %loop, label %end\nend:\n": false,
 	} {
 		if s := withMemory(t, body); s.Unwritten(cfgtest.Named(t, s.Func, "x")) != want {

@@ -13,7 +13,12 @@ import (
 type writeTable struct {
 	unwritten []bool     // by value
 	after     []writeSet // by block
-	classes   []*ir.Value
+	classes   []writeClass
+}
+
+type writeClass struct {
+	first  *ir.Value
+	scoped bool // its scopes count. In a cycle they may hold only within one iteration
 }
 
 // A writeSet has a bit for each class of writes.
@@ -119,16 +124,16 @@ func (s *Set) classOf(v *ir.Value, before []*ir.Value) writeSet {
 	case !spacesOverlap(v.Args[0].Type.Space(), ir.GlobalSpace):
 		return 0
 	}
-	t, object := &s.writes, s.Object(v.Args[0])
-	for i, other := range t.classes {
-		if s.Object(other.Args[0]) == object && sameAliasNotes(other, v) {
+	t, object, scoped := &s.writes, s.Object(v.Args[0]), s.cycles.Of(v.Block) == nil
+	for i, class := range t.classes {
+		if class.scoped == scoped && s.Object(class.first.Args[0]) == object && sameAliasNotes(class.first, v) {
 			return 1 << i
 		}
 	}
 	if len(t.classes) == maxClasses {
 		return anything
 	}
-	t.classes = append(t.classes, v)
+	t.classes = append(t.classes, writeClass{v, scoped})
 	return 1 << (len(t.classes) - 1)
 }
 
@@ -158,8 +163,8 @@ func (s *Set) clobbers(written writeSet, load *ir.Value) bool {
 		return true
 	}
 	for ; written != 0; written &= written - 1 {
-		write := s.writes.classes[bits.TrailingZeros64(uint64(written))]
-		if s.mayReachSameObject(write, write.Args[0], load, load.Args[0]) {
+		class := s.writes.classes[bits.TrailingZeros64(uint64(written))]
+		if write := class.first; s.mayReachSameObject(write, write.Args[0], load, load.Args[0]) && (!class.scoped || !s.scopesSeparate(write, load)) {
 			return true
 		}
 	}
