@@ -7,8 +7,10 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-// maxPrivateBytes is more than the private memory that a lane can have on any AMD chip.
-const maxPrivateBytes = 1<<24 - 1
+const (
+	maxPrivateBytes = 1<<24 - 1 // more than the private memory that a lane can have on any AMD chip
+	regionBytes     = 64 << 10  // the size of the global data share
+)
 
 // promisedBits returns what attributes, metadata and the layout of memory say of a value.
 func (s *Set) promisedBits(v *ir.Value) Bits {
@@ -126,6 +128,3 @@ func (s *Set) intrinsicBits(v *ir.Value) Bits {
 	}
 	return Bits{}
 }
-
-// regionBytes is the size of the global data share.
-const regionBytes = 64 << 10

@@ -102,8 +102,8 @@ func (s *Set) writesIn(blocks []*ir.Block) (written writeSet) {
 	return written
 }
 
-// classOf returns the writes to global memory that an instruction makes, or makes visible. It is given
-// those before it in its block too.
+// classOf returns the writes to global memory that an instruction makes, or makes visible. before is the
+// part of its block that precedes it.
 func (s *Set) classOf(v *ir.Value, before []*ir.Value) writeSet {
 	if !v.Op.Any(ir.Reads | ir.Writes) {
 		return 0

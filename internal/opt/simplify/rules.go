@@ -175,7 +175,7 @@ func otherThan(v, x *ir.Value) *ir.Value {
 	return when(v.Args[1] == x, v.Args[0])
 }
 
-// complemented returns x if v is not x, and otherwise nil.
+// complemented returns x if v is the complement of x, and otherwise nil.
 func complemented(v *ir.Value) *ir.Value {
 	if v.Op == ir.OpXor && v.Args[1].IsAllOnes() {
 		return v.Args[0]

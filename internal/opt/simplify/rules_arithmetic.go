@@ -27,11 +27,9 @@ func addConstants(s *Simplifier, v, x, y *ir.Value) *ir.Value {
 	return s.opConst(ir.OpAdd, keptFlags(v, x, ir.OpSAddOverflow, x.Args[1].Aux, y.Aux), x.Args[0], x.Args[1].Aux+y.Aux)
 }
 
-func identity(c uint64, x, y *ir.Value) *ir.Value { return when(y.Aux == c&y.Type.Mask(), x) }
+func zeroIsIdentity(_ *Simplifier, _, x, y *ir.Value) *ir.Value { return when(y.Is(0), x) }
 
-func zeroIsIdentity(_ *Simplifier, _, x, y *ir.Value) *ir.Value { return identity(0, x, y) }
-
-func oneIsIdentity(_ *Simplifier, _, x, y *ir.Value) *ir.Value { return identity(1, x, y) }
+func oneIsIdentity(_ *Simplifier, _, x, y *ir.Value) *ir.Value { return when(y.Is(1), x) }
 
 var addRules = []rule{
 	{"add(x, 0) = x", anything, constant, zeroIsIdentity},

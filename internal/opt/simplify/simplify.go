@@ -44,7 +44,7 @@ type Simplifier struct {
 	kept       int32   // instructions in the blocks that are done
 	keptBefore []int32 // by block
 	path       []scope
-	headers    []*ir.Block
+	headers    []*ir.Block // those with phis whose arguments the walk had not all reached
 
 	numbers    numbering
 	conditions conditions
