@@ -3,7 +3,8 @@ package simplify
 import "github.com/simtc/simtc/internal/ir"
 
 func (s *Simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
-	if only := s.onlyArgument(phi); only != nil {
+	// Where edges into an irreducible cycle have gone, the argument can still be ahead. It waits for revisitPhis.
+	if only := s.onlyArgument(phi); only != nil && (only.Block == nil || only.Block != phi.Block && s.state[only.Block.ID] != ahead) {
 		return only
 	}
 	return s.number(phi)
@@ -13,11 +14,13 @@ func (s *Simplifier) simplifyPhi(phi *ir.Value) *ir.Value {
 // that value if it is available before the phi.
 func (s *Simplifier) onlyArgument(phi *ir.Value) *ir.Value {
 	var only *ir.Value
-	undefined := false
+	var undefined *ir.Value // undef, if there is poison too
 	for _, arg := range phi.Args {
 		switch {
 		case arg.IsUndef():
-			undefined = true
+			if undefined == nil || arg.Op == ir.OpUndef {
+				undefined = arg
+			}
 		case arg == phi || arg == only:
 		case only != nil:
 			return nil
@@ -28,10 +31,18 @@ func (s *Simplifier) onlyArgument(phi *ir.Value) *ir.Value {
 	switch {
 	case only == nil:
 		return s.Undef(phi.Type)
-	case undefined && only.Block != nil && (only.Block == phi.Block || !s.tree.Dominates(only.Block, phi.Block)):
+	case undefined == nil:
+		return only
+	case only.Block != nil && (only.Block == phi.Block || !s.tree.Dominates(only.Block, phi.Block)):
 		return nil
 	}
-	return only
+	return when(mayBecome(undefined, only), only)
+}
+
+// mayBecome reports whether v is undefined, and may be taken for x. Poison may be taken for anything, but undef
+// not for what can be poison: a mask clears the bits of undef, and may be dropped from poison.
+func mayBecome(v, x *ir.Value) bool {
+	return v.Op == ir.OpPoison || v.Op == ir.OpUndef && (x.Op == ir.OpConst || x.Op == ir.OpZero || x.Op == ir.OpGlobal || x.Op == ir.OpFreeze)
 }
 
 // revisitPhis looks at a loop's phis again, now that their arguments from the back edges are simple.
@@ -171,10 +182,10 @@ func (s *Simplifier) simplifyLoad(load *ir.Value) *ir.Value {
 		return s.choose(ptr.Args[0], s.build(ir.OpLoad, load.Type, 0, 0, ptr.Args[1]), s.build(ir.OpLoad, load.Type, 0, 0, ptr.Args[2]))
 	}
 	switch held := s.memory.Held(load); {
-	case held == nil:
-	case held.Type == load.Type && (held.Op != ir.OpLoad || samePromises(held, load)):
+	case held == nil || held.Op == ir.OpLoad && !samePromises(held, load):
+	case held.Type == load.Type:
 		return held
-	case held.Type != load.Type && held.Type.TotalBits() == load.Type.TotalBits() && isPlainBits(held.Type) && isPlainBits(load.Type):
+	case held.Type.TotalBits() == load.Type.TotalBits() && isPlainBits(held.Type) && isPlainBits(load.Type):
 		return s.cast(ir.OpBitcast, held, load.Type)
 	}
 	s.memory.Note(load)

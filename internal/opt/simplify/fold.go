@@ -2,6 +2,7 @@ package simplify
 
 import (
 	"math/big"
+	"strings"
 
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/arith"
@@ -79,7 +80,9 @@ func foldScalar(f *ir.Func, v *ir.Value, args []*ir.Value) *ir.Value {
 	}
 	var words [3]uint64
 	for i, arg := range args {
-		words[i] = arg.Aux
+		if words[i] = arg.Aux; arg.Op == ir.OpWideConst {
+			return nil // an exponent
+		}
 	}
 	if operation.Func() == nil {
 		return nil
@@ -87,8 +90,21 @@ func foldScalar(f *ir.Func, v *ir.Value, args []*ir.Value) *ir.Value {
 	bits, defined := operation.Eval(words[0], words[1], words[2])
 	if !defined {
 		bits = 0
+	} else if operation.Operand.IsFloat() && inheritsDenormalMode(f) {
+		operation.Flush = arith.FlushOperands
+		if operation.Result.IsFloat() {
+			operation.Flush |= arith.FlushResult
+		}
+		if flushed, _ := operation.Eval(words[0], words[1], words[2]); flushed != bits {
+			return nil
+		}
 	}
 	return f.Const(operation.Result, bits)
+}
+
+// inheritsDenormalMode reports whether it is up to the callers of f if denormals are flushed.
+func inheritsDenormalMode(f *ir.Func) bool {
+	return strings.Contains(f.Attrs.Value("denormal-fp-math"), "dynamic") || strings.Contains(f.Attrs.Value("denormal-fp-math-f32"), "dynamic")
 }
 
 func foldWide(f *ir.Func, operation arith.Operation, args []*ir.Value) *ir.Value {
@@ -167,7 +183,8 @@ func (s *Simplifier) loadConstant(t ir.Type, ptr *ir.Value) *ir.Value {
 // scalarAt reads a scalar from a constant of the module. It fails if that spans several elements.
 func (s *Simplifier) scalarAt(c *ir.Value, offset uint64, t ir.Type) *ir.Value {
 	types := &s.Module.Types
-	for c.Op == ir.OpAggregate && (!c.Type.IsVector() || c.Type.Bits()%8 == 0) {
+	// The elements of a vector are packed, so only some lie where those of an array would.
+	for c.Op == ir.OpAggregate && (!c.Type.IsVector() || uint64(c.Type.Bits()) == 8*types.SizeOf(c.Type.Elem())) {
 		i := types.ElemContaining(c.Type, offset)
 		if i >= len(c.Args) {
 			return nil

@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	mostRefreshes = 64  // times that a run makes the analyses start again, which takes time in the size of the function
 	farthestRaise = 256 // instructions between two equal ones in different branches, across which a register is held
 	boldestRaise  = 12  // the cost of what is raised from one block, if it may then run for nothing
 	highestRaise  = 4   // levels of the dominator tree
@@ -19,16 +18,12 @@ const (
 // A numbering finds an earlier instruction that computes the same. It is open-addressed, and entries from
 // blocks that no longer dominate are overwritten, not removed.
 type numbering struct {
-	slots     []*ir.Value
-	hashes    []uint32 // so that a probe rarely touches an instruction; 0 for a free slot
-	count     int
-	refreshes int
+	slots  []*ir.Value
+	hashes []uint32 // so that a probe rarely touches an instruction; 0 for a free slot
+	count  int
 }
 
-func (n *numbering) reset(size int) {
-	n.resize(1 << bits.Len(uint(size+size/2+16)))
-	n.refreshes = 0
-}
+func (n *numbering) reset(size int) { n.resize(1 << bits.Len(uint(size+size/2+16))) }
 
 func (n *numbering) resize(slots int) {
 	n.hashes, n.count = slab.Zeroed(n.hashes, slots), 0
@@ -94,7 +89,10 @@ func (s *Simplifier) number(v *ir.Value) *ir.Value {
 	hash := hashOf(v)
 	i := n.find(v, hash)
 	if n.hashes[i] != 0 {
-		if earlier := n.slots[i]; (s.isOpen(earlier.Block) || s.raise(earlier)) && s.reconcile(earlier, v) {
+		if earlier := n.slots[i]; samePromises(earlier, v) && (s.isOpen(earlier.Block) || s.raise(earlier)) {
+			// What was known of it may rest on flags that it, or an argument, has lost in this way.
+			earlier.Flags &= v.Flags
+			s.facts.Forget(earlier)
 			return earlier
 		}
 	}
@@ -132,25 +130,20 @@ func (s *Simplifier) raise(v *ir.Value) bool {
 	return true
 }
 
-// reconcile takes from an earlier instruction the promises that v does not make, if it can.
-func (s *Simplifier) reconcile(earlier, v *ir.Value) bool {
-	if !samePromises(earlier, v) {
-		return false
-	}
-	if earlier.Flags&^v.Flags == 0 {
+// samePromises reports whether the metadata and the attributes of an earlier instruction let it be neither poison
+// nor less exact where v is not.
+func samePromises(earlier, v *ir.Value) bool {
+	if earlier.Notes == nil || earlier.Notes == v.Notes {
 		return true
 	}
-	if s.numbers.refreshes == mostRefreshes {
-		return false
+	for _, a := range earlier.Notes.Attachments {
+		switch a.Kind {
+		case "fpmath", "range", "align", "nonnull", "nofpclass":
+			if v.Meta(a.Kind) != a.Node {
+				return false
+			}
+		}
 	}
-	s.numbers.refreshes++
-	earlier.Flags &= v.Flags
-	s.facts.ValuesChanged()
-	return true
-}
-
-// samePromises reports whether the metadata of an earlier instruction says nothing that v's does not.
-func samePromises(earlier, v *ir.Value) bool {
-	return earlier.Notes == nil || earlier.Notes == v.Notes ||
-		earlier.Meta("fpmath") == v.Meta("fpmath") && (earlier.Meta("range") == nil || earlier.Meta("range") == v.Meta("range"))
+	call, other := earlier.Interface(), v.Interface()
+	return call == nil || len(call.Result) == 0 || other != nil && slices.Equal(call.Result, other.Result)
 }

@@ -45,7 +45,7 @@ type Simplifier struct {
 	keptBefore []int32 // by block
 	raised     []int32 // by block: the cost of what has left it on speculation
 	path       []scope
-	headers    []*ir.Block
+	headers    []*ir.Block // those with phis whose arguments the walk had not all reached
 
 	numbers    numbering
 	conditions conditions
@@ -88,11 +88,11 @@ func (s *Simplifier) run(facts *analysis.Set, mode Mode, table *ruleTable) {
 	if s.CFGVersion != before {
 		s.RemoveUnreachable()
 	}
+	if mode == KeepLegal {
+		s.dropUndemanded() // while only phis use what comes later in the walk
+	}
 	for _, header := range slices.Backward(s.headers) {
 		s.revisitPhis(header)
-	}
-	if mode == KeepLegal {
-		s.dropUndemanded()
 	}
 	s.Sweep()
 }
@@ -158,8 +158,7 @@ func (s *Simplifier) isCutOff(b *ir.Block) bool {
 func (s *Simplifier) isOpen(b *ir.Block) bool { return s.state[b.ID] == open }
 
 func (s *Simplifier) simplifyBlock(b *ir.Block) {
-	values := s.Begin(b)
-	for _, v := range values {
+	for _, v := range s.Begin(b) {
 		if v.Op == ir.OpForward || v.Op == ir.OpRemoved {
 			continue
 		}
@@ -176,7 +175,7 @@ func (s *Simplifier) simplifyBlock(b *ir.Block) {
 	}
 	s.keptBefore[b.ID] = s.kept
 	s.kept += int32(len(b.Values))
-	if values[0].Op == ir.OpPhi && slices.ContainsFunc(b.Preds, func(e ir.Edge) bool { return e.Block == b || s.state[e.Block.ID] == ahead }) {
+	if b.Values[0].Op == ir.OpPhi && slices.ContainsFunc(b.Preds, func(e ir.Edge) bool { return e.Block == b || s.state[e.Block.ID] == ahead }) {
 		s.headers = append(s.headers, b)
 	}
 	if s.mode == Memory {
