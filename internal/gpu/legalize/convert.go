@@ -90,9 +90,9 @@ func (l *Legalizer) unsignedToFloat(x *ir.Value, t ir.Type) *ir.Value {
 }
 
 func (l *Legalizer) floatToInt(op ir.Op, x *ir.Value, t ir.Type) *ir.Value {
-	extend, extended := ir.OpZExt, ir.NUW
+	extend := ir.OpZExt
 	if op == ir.OpFPToSI {
-		extend, extended = ir.OpSExt, ir.NSW
+		extend = ir.OpSExt
 	}
 	switch {
 	case x.Type == ir.F16 && t.Bits() > 32:
@@ -100,7 +100,7 @@ func (l *Legalizer) floatToInt(op ir.Op, x *ir.Value, t ir.Type) *ir.Value {
 	case x.Type.Bits() == 16:
 		return l.cast(op, l.convert(x, ir.F32), t)
 	case carrier(t) != t:
-		return l.narrow(t, l.cast(op, x, carrier(t)), extended)
+		return l.narrow(t, l.cast(op, x, carrier(t)), 0)
 	case op == ir.OpFPToSI && (x.Type == ir.F32 || t != ir.I64):
 		signs := l.resize(ir.OpSExt, l.signs(l.bitsOf(x)), t)
 		return l.negateBy(signs, l.cast(ir.OpFPToUI, l.fabs(x), t))

@@ -116,3 +116,11 @@ func TestCalls(t *testing.T) {
 	snippet{operand: "i32", globals: "define internal i32 @f(ptr addrspace(5) byval(i32) %p) { %a = load i32, ptr addrspace(5) %p; store i32 7, ptr addrspace(5) %p; ret i32 %a }",
 		body: "%p = alloca i32, addrspace(5); store i32 %x, ptr addrspace(5) %p; %a = call i32 @f(ptr addrspace(5) byval(i32) %p); %b = load i32, ptr addrspace(5) %p; %r = add i32 %a, %b"}.check(t, chips...)
 }
+
+func TestPoisonStaysInItsElement(t *testing.T) {
+	const second = "store <2 x i16> %v, ptr addrspace(1) %py; %p = getelementptr i16, ptr addrspace(1) %py, i32 1; %r = load i16, ptr addrspace(1) %p;" +
+		"store i32 0, ptr addrspace(1) %py"
+	snippet{operand: "float", result: "i16", body: "%f = insertelement <2 x T> splat (T 4.0), T %x, i32 0; %v = fptoui <2 x T> %f to <2 x i16>;" + second}.check(t, chips...)
+	snippet{operand: "float", result: "i32", body: "%b = fptoui T %x to i8; %a = atomicrmw xchg ptr addrspace(1) %py, i8 %b monotonic;" +
+		"store i8 0, ptr addrspace(1) %py; %r = load i32, ptr addrspace(1) %py"}.check(t, chips...)
+}

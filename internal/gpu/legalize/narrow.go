@@ -34,7 +34,8 @@ func extension(x *ir.Value) ir.Flags {
 	return 0
 }
 
-// narrow returns the low bits of a carrier.
+// narrow returns the low bits of a carrier. What extended says of the others must hold even if the value is
+// poison, or they would spill into its neighbours in a word.
 func (l *Legalizer) narrow(t ir.Type, x *ir.Value, extended ir.Flags) *ir.Value {
 	switch {
 	case x.Type == t:
@@ -118,7 +119,7 @@ func (l *Legalizer) promote(v *ir.Value) *ir.Value {
 	case ir.OpCtPop:
 		return l.narrow(t, l.op(v.Op, l.widen(ir.OpZExt, x)), ir.NUW)
 	case ir.OpCtlz:
-		return l.narrow(t, l.imm(ir.OpAdd, l.op(v.Op, l.widen(ir.OpZExt, x), v.Args[1]), int64(-spare)), ir.NUW)
+		return l.narrow(t, l.imm(ir.OpAdd, l.op(v.Op, l.widen(ir.OpZExt, x), l.f.Bool(false)), int64(-spare)), ir.NUW)
 	case ir.OpCttz:
 		stop := l.shl(l.number(carrier(t), 1), t.Bits())
 		return l.narrow(t, l.op(v.Op, l.or(l.widen(anyExtend, x), stop), l.f.Bool(true)), ir.NUW)
@@ -129,7 +130,7 @@ func (l *Legalizer) promote(v *ir.Value) *ir.Value {
 		return l.narrow(t, l.op(ir.OpUMin, sum, l.lshr(l.number(sum.Type, -1), spare)), ir.NUW)
 	case ir.OpSAddSat, ir.OpSSubSat:
 		exact := l.op(wrappingOp(v.Op), l.widen(ir.OpSExt, x), l.widen(ir.OpSExt, v.Args[1]))
-		most := l.lshr(l.number(exact.Type, -1), spare+1)
+		most := l.lshr(l.lshr(l.number(exact.Type, -1), spare), 1)
 		return l.narrow(t, l.op(ir.OpSMax, l.op(ir.OpSMin, exact, most), l.not(most)), ir.NSW)
 	}
 	return nil
