@@ -19,6 +19,8 @@ type Legalizer struct {
 	current *ir.Value // the instruction of the input that is being legalized, for messages
 	order   []*ir.Block
 	phis    []splitPhi
+	work    []*ir.Value
+	thawed  []bool // by value
 	scalar  []bool // by value: a load that the scalar unit can do, or a call or a buffer access whose target all lanes agree on
 }
 
@@ -33,6 +35,7 @@ func (l *Legalizer) Run(s *analysis.Set) {
 		f.RemoveUnreachable()
 	}
 	l.order = append(l.order[:0], s.Order()...)
+	l.thaw()
 	l.findScalar()
 	for _, block := range l.order {
 		old := l.b.Begin(block)
@@ -94,8 +97,8 @@ func (l *Legalizer) lower(v *ir.Value) *ir.Value {
 		return nil
 	case usesBuffer(v):
 		return l.throughBuffer(v)
-	case v.Op == ir.OpFreeze:
-		return l.freeze(v.Args[0])
+	case v.Op == ir.OpFreeze: // see freeze.go
+		return l.defined(v.Args[0])
 	case v.Op == ir.OpSelect && !v.Args[0].Type.IsVector():
 		return l.selectParts(v)
 	case v.Type.Elem() == ir.BF16 && l.hasBFloat(v.Op):
@@ -161,25 +164,6 @@ func (l *Legalizer) other(v *ir.Value) *ir.Value {
 		return nil
 	}
 	return l.unsupported(v)
-}
-
-// freeze relies on registers holding one value. It takes the promises off the instruction that made x, so
-// that later passes do not find it poison.
-func (l *Legalizer) freeze(x *ir.Value) *ir.Value {
-	switch {
-	case x.IsUndef():
-		return l.f.Zero(x.Type)
-	case x.Op == ir.OpBuild || x.Op == ir.OpAggregate:
-		return l.mapLeaves(x, l.freeze)
-	case x.Op == ir.OpTrunc && x.Block != nil && !l.isLegal(x.Type):
-		return l.narrow(x.Type, l.freeze(x.Args[0]), 0)
-	case x.Block != nil:
-		x.Flags &^= ir.NUW | ir.NSW | ir.NoNaNs | ir.NoInfs
-		if x.Op != ir.OpCmpXchg {
-			x.Flags &^= ir.Exact
-		}
-	}
-	return x
 }
 
 func (l *Legalizer) widenSwitch(v *ir.Value) *ir.Value {

@@ -107,7 +107,7 @@ func withoutValueFacts(notes *ir.Notes) *ir.Notes {
 	if len(kept) == len(notes.Attachments) {
 		return notes
 	}
-	return &ir.Notes{Attachments: kept}
+	return &ir.Notes{Attachments: kept, Call: notes.Call}
 }
 
 // isMovedAsIs reports whether one instruction moves a value in its own type.

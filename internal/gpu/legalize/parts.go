@@ -112,14 +112,6 @@ func (l *Legalizer) fromLeaves(t ir.Type, leaves []*ir.Value) *ir.Value {
 	})
 }
 
-func (l *Legalizer) mapLeaves(x *ir.Value, change func(*ir.Value) *ir.Value) *ir.Value {
-	leaves := l.leaves(nil, x)
-	for i, leaf := range leaves {
-		leaves[i] = change(leaf)
-	}
-	return l.fromLeaves(x.Type, leaves)
-}
-
 func (l *Legalizer) selectParts(v *ir.Value) *ir.Value {
 	cond, x, y := v.Args[0], v.Args[1], v.Args[2]
 	if t := v.Type; t.IsInt() && !t.IsVector() && carrier(t) != t {

@@ -28,6 +28,7 @@ func Signatures(m *ir.Module, chip *target.Chip) {
 	for _, g := range m.Globals {
 		if g.Kind == ir.Function && !g.Func.IsKernel() {
 			fl.function(g.Func)
+			thawParameters(g.Func)
 		}
 	}
 	m.Types.LayOut()
