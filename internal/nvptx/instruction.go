@@ -1,8 +1,7 @@
 package nvptx
 
 import (
-	"math"
-
+	"github.com/simtc/simtc/internal/arith"
 	"github.com/simtc/simtc/internal/ir"
 )
 
@@ -77,6 +76,8 @@ func (e *Emitter) arithmetic(v *ir.Value) bool {
 		e.selectPredicate(v)
 	case ir.OpFDiv, ir.OpSqrt:
 		return e.approximation(v)
+	case ir.OpCanonicalize: // ptxas would drop max(x, x), but keeps this
+		e.put("mul.rn$z.$s $d, $0, $1", v, v.Args[0], e.f.Const(v.Type, arith.Format(v.Type).From(1)))
 	case ir.OpFAbs:
 		if v.Type.Bits() == 16 {
 			e.needVersion(65)
@@ -198,7 +199,7 @@ func (e *Emitter) selectPredicate(v *ir.Value) {
 // The bounds on their errors are those of the PTX ISA.
 func (e *Emitter) approximation(v *ir.Value) bool {
 	x := v.Args[0]
-	isOne := v.Op == ir.OpFDiv && x.Op == ir.OpConst && (x.Aux == uint64(math.Float32bits(1)) && v.Type == ir.F32 || x.Aux == math.Float64bits(1))
+	isOne := v.Op == ir.OpFDiv && x.Op == ir.OpConst && x.Aux == arith.Format(v.Type).From(1)
 	isRough := v.Type == ir.F32 && (v.Has(ir.Approximate) || v.AllowedError() >= 2)
 	switch {
 	case isOne && v.Type == ir.F32 && v.Has(ir.Approximate) && v.Args[1].Op == ir.OpSqrt && v.Args[1].Has(ir.Approximate):

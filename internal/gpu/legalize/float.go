@@ -80,8 +80,6 @@ func (l *Legalizer) float(v *ir.Value) *ir.Value {
 		return l.ldexp(x, v.Args[1])
 	case ir.OpRound, ir.OpFTrunc, ir.OpFloor, ir.OpCeil, ir.OpRint:
 		return l.round(v.Op, x)
-	case ir.OpCanonicalize:
-		return l.op(ir.OpMaxNum, x, x)
 	}
 	return l.transcendental(v)
 }

@@ -36,7 +36,7 @@ var nvidiaOps = [ir.NumOps]rule{
 	ir.OpMinNum: {result: f16x2}, ir.OpMaxNum: {result: f16x2},
 	ir.OpMinimumNum: {result: floats | f16x2}, ir.OpMaximumNum: {result: floats | f16x2},
 	ir.OpMinimum: {result: f16 | f16x2 | f32}, ir.OpMaximum: {result: f16 | f16x2 | f32},
-	ir.OpFDiv: {result: f32 | f64}, ir.OpSqrt: {result: f32 | f64},
+	ir.OpFDiv: {result: f32 | f64}, ir.OpSqrt: {result: f32 | f64}, ir.OpCanonicalize: {result: floats},
 	ir.OpExp2: {result: f32}, ir.OpNativeExp2: {result: f32}, ir.OpLog2: {result: f32}, ir.OpSin: {result: f32}, ir.OpCos: {result: f32},
 	ir.OpFPToUI: {ints, floats}, ir.OpFPToSI: {ints, floats}, ir.OpUIToFP: {floats, ints}, ir.OpSIToFP: {floats, ints},
 
