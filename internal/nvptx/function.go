@@ -31,6 +31,7 @@ type Emitter struct {
 	pieces    []legalize.Piece
 	labels    int
 	flushes   bool // denormal floats are zeros
+	nansAlike bool // to the instruction that is being written
 
 	frameSize, frameAlign uint64
 }
@@ -52,6 +53,7 @@ type valueState struct {
 	register   int32  // the first, if it has several
 	low        int32  // the register of its low word, or 0
 	isUsed     bool   // some text names it, so it has to be computed
+	showsBits  bool   // some text that names it can tell one NaN from another
 	isInverted bool   // of a comparison: its register holds the opposite
 	extend     ir.Op  // of a load of 8 or 16 bits that goes straight into a word
 	offset     uint64 // of an alloca in the frame
@@ -121,7 +123,9 @@ func (e *Emitter) block(b *ir.Block) {
 		if phi := e.values[v.ID].feeds; phi != nil {
 			e.passWrite(phi, b)
 		}
+		e.nansAlike = e.takesNaNsAlike(v)
 		e.instruction(v)
+		e.nansAlike = false
 		if e.endChunk(v); v.Op.Any(ir.Terminates) {
 			for _, edge := range b.Succs {
 				e.fillPhis(b, edge)

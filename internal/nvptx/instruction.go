@@ -78,11 +78,8 @@ func (e *Emitter) arithmetic(v *ir.Value) bool {
 		return e.approximation(v)
 	case ir.OpCanonicalize: // ptxas would drop max(x, x), but keeps this
 		e.put("mul.rn$z.$s $d, $0, $1", v, v.Args[0], e.f.Const(v.Type, arith.Format(v.Type).From(1)))
-	case ir.OpFAbs:
-		if v.Type.Bits() == 16 {
-			e.needVersion(65)
-		}
-		return false
+	case ir.OpFNeg, ir.OpFAbs:
+		return e.changeSign(v)
 	default:
 		return false
 	}

@@ -114,6 +114,7 @@ func source(v *ir.Value) *ir.Value {
 
 // use returns the register that holds a value, and notes that it must be filled.
 func (e *Emitter) use(v *ir.Value) register {
+	t := v.Type
 	v = source(v)
 	if v.Op == ir.OpExtractElement || v.Op == ir.OpExtractValue {
 		return e.useElement(v.Args[0], int(v.Args[1].Aux))
@@ -124,7 +125,7 @@ func (e *Emitter) use(v *ir.Value) register {
 	} else if !state.isUsed && state.writesBefore > 0 {
 		state.register = e.newRegisters(1)
 	}
-	state.isUsed = true
+	state.isUsed, state.showsBits = true, state.showsBits || !e.nansAlike || t != v.Type
 	return e.result(v)
 }
 
