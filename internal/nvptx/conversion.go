@@ -1,6 +1,9 @@
 package nvptx
 
-import "github.com/simtc/simtc/internal/ir"
+import (
+	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
+)
 
 // conversion is like arithmetic, for the instructions that change a type.
 func (e *Emitter) conversion(v *ir.Value) bool {
@@ -121,7 +124,7 @@ func (e *Emitter) castSpace(v *ir.Value) {
 		return
 	}
 	for _, space := range [...]ir.Space{from, to} {
-		if space != ir.Flat && stateSpace(space) == "" {
+		if space != ir.Flat && nvvm.StateSpace(space) == "" {
 			e.refuse(v, "a cast of "+e.module.Types.String(x.Type)+" to "+e.module.Types.String(v.Type))
 		}
 		if space == ir.KernelParams {
@@ -147,10 +150,10 @@ func (e *Emitter) castSpace(v *ir.Value) {
 		step("cvt", "", ".u64.u32 ", ir.I64, false)
 	}
 	if from != ir.Flat {
-		step("cvta", stateSpace(from), ".u64 ", ir.I64, to == ir.Flat)
+		step("cvta", nvvm.StateSpace(from), ".u64 ", ir.I64, to == ir.Flat)
 	}
 	if to != ir.Flat {
-		step("cvta.to", stateSpace(to), ".u64 ", ir.I64, v.Type.Bits() == 64)
+		step("cvta.to", nvvm.StateSpace(to), ".u64 ", ir.I64, v.Type.Bits() == 64)
 	}
 	if v.Type.Bits() == 32 {
 		step("cvt", "", ".u32.u64 ", ir.I32, true)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simtc/simtc/internal/initializer"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 )
 
 type declaration uint8
@@ -94,7 +95,7 @@ func (d *declarer) variable(g *ir.Global, image initializer.Image) {
 	if len(image.Pointers) > 0 && size%8 == 0 && !slices.ContainsFunc(image.Pointers, func(p initializer.Pointer) bool { return p.Offset%8 != 0 }) {
 		unit, align = 8, max(align, 8)
 	}
-	d.text = fmt.Appendf(d.text, "%s%s .align %d .u%d %s[", linkage(g, g.Init != nil), stateSpace(space), align, 8*unit, d.names[g.Index])
+	d.text = fmt.Appendf(d.text, "%s%s .align %d .u%d %s[", linkage(g, g.Init != nil), nvvm.StateSpace(space), align, 8*unit, d.names[g.Index])
 	if size > 0 || g.Init != nil { // without a size, it is the dynamic shared memory
 		d.text = strconv.AppendUint(d.text, max(size/unit, 1), 10)
 	}

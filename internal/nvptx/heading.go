@@ -8,6 +8,7 @@ import (
 
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 )
 
 // signatureOf returns the result and the parameters that a function or a call had before it was flattened.
@@ -93,7 +94,7 @@ func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 		}
 		if text = append(append(text, '.'), typeName(p.Type, 'u')...); p.Type.IsPointer() && p.Type.Bits() == 64 {
 			align := cmp.Or(f.Param(i).Get("align"), &ir.Attr{Int: 1}).Int
-			text = append(append(append(text, " .ptr "...), stateSpace(p.Type.Space())...), " .align "...)
+			text = append(append(append(text, " .ptr "...), nvvm.StateSpace(p.Type.Space())...), " .align "...)
 			text = strconv.AppendUint(text, align, 10)
 		}
 		text = strconv.AppendInt(append(append(text, ' '), paramName...), int64(i), 10)

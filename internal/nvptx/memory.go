@@ -4,24 +4,8 @@ import (
 	"math"
 
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 )
-
-// stateSpace returns the modifier of a space, which a generic one has not.
-func stateSpace(s ir.Space) string {
-	switch s {
-	case ir.GlobalSpace:
-		return ".global"
-	case ir.Shared:
-		return ".shared"
-	case ir.Constant:
-		return ".const"
-	case ir.Private:
-		return ".local"
-	case ir.KernelParams:
-		return ".param"
-	}
-	return ""
-}
 
 // A place is an address as an instruction takes it: a register or a name, plus a constant.
 type place struct {
@@ -94,7 +78,7 @@ func (e *Emitter) addressOf(v *ir.Value, at place) {
 		if e.write("\tcvta"); at.space == ir.KernelParams {
 			e.needVersion(77)
 		}
-		e.write(stateSpace(at.space))
+		e.write(nvvm.StateSpace(at.space))
 		e.continueWith(".u64 $d, $d", v)
 	}
 }
@@ -177,7 +161,7 @@ func (e *Emitter) beginAccess(opcode string, v *ir.Value, at place) {
 	case v.Has(ir.Volatile):
 		e.write(".volatile")
 	}
-	e.write(stateSpace(at.space))
+	e.write(nvvm.StateSpace(at.space))
 }
 
 // accessType writes the type of a load or a store, and a space.

@@ -27,7 +27,7 @@ func Inline(types *ir.Types, v *ir.Value) (text string, operands []Operand, err 
 		for i, arg := range v.CallArgs() {
 			operands = append(operands, Operand{arg.Type, arg, params[i] == 'n', -1})
 		}
-		return string(AppendPTX(nil, types, v)), operands, nil
+		return string(appendPTX(nil, types, v)), operands, nil
 	}
 	asm, args, results, outputs := v.Args[0].Notes.Asm, v.Args[1:], len(operands), 0
 	for constraint := range strings.SplitSeq(asm.Constraints, ",") {

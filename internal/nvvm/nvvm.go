@@ -146,14 +146,14 @@ func piece(s, separator string, n int) string {
 	return s
 }
 
-// AppendPTX appends the PTX of a call, as the text of inline assembly: $0 and on are the results, or the
+// appendPTX appends the PTX of a call, as the text of inline assembly: $0 and on are the results, or the
 // fields of a struct, and then the arguments. An i1 is a predicate, and a pair of halves has 32 bits.
-func AppendPTX(buf []byte, types *ir.Types, call *ir.Value) []byte {
+func appendPTX(buf []byte, types *ir.Types, call *ir.Value) []byte {
 	in := Of(call)
 	opcode, operands, explicit := strings.Cut(in.family().ptx, " ")
 	opcode, rest, hasSpace := strings.Cut(opcode, "@")
 	if buf = in.expand(buf, opcode); hasSpace {
-		buf = in.expand(append(buf, stateSpace(call.Args[0].Type.Space())...), rest)
+		buf = in.expand(append(buf, StateSpace(call.Args[0].Type.Space())...), rest)
 	}
 	switch {
 	case opcode == "{":
@@ -167,12 +167,19 @@ func AppendPTX(buf []byte, types *ir.Types, call *ir.Value) []byte {
 	return append(buf, ';')
 }
 
-func stateSpace(s ir.Space) string {
+// StateSpace returns PTX's modifier for an address space. A generic one has none, nor has one that PTX lacks.
+func StateSpace(s ir.Space) string {
 	switch s {
 	case ir.GlobalSpace:
 		return ".global"
 	case ir.Shared:
 		return ".shared"
+	case ir.Constant:
+		return ".const"
+	case ir.Private:
+		return ".local"
+	case ir.KernelParams:
+		return ".param"
 	}
 	return ""
 }
