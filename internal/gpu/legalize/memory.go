@@ -133,8 +133,17 @@ func (l *Legalizer) elementsIn(piece uint64, t ir.Type) int {
 	return max(int(piece)*8/t.Bits(), 1)
 }
 
+// isAtomicVector reports whether an access has to be made as one integer: PTX takes that of a vector for one access
+// of each element (PTX ISA, "Memory Consistency Model").
+func isAtomicVector(v *ir.Value) bool {
+	return v.Ordering() != ir.NotAtomic && v.AccessType().IsVector()
+}
+
 func (l *Legalizer) load(v *ir.Value) *ir.Value {
 	a := l.accessOf(v)
+	if isAtomicVector(v) {
+		return l.bitcast(l.loadAs(a, ir.Int(v.Type.TotalBits())), v.Type)
+	}
 	if l.isMovedAsIs(a, v.Type) {
 		v.SetAlign(a.align)
 		return l.b.Keep(v)
@@ -220,6 +229,9 @@ func (l *Legalizer) store(v *ir.Value) *ir.Value {
 	if !x.Type.IsVector() && l.isMovedAsIs(a, x.Type) {
 		v.SetAlign(a.align)
 		return l.b.Keep(v)
+	}
+	if isAtomicVector(v) {
+		x = l.bitsOf(x)
 	}
 	l.storeAs(a, x)
 	return nil
