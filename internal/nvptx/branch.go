@@ -3,7 +3,7 @@ package nvptx
 import "github.com/simtc/simtc/internal/ir"
 
 func (e *Emitter) label(b *ir.Block) {
-	e.write("$B")
+	e.write(blockLabel)
 	e.integer(int64(e.places[b.ID]))
 }
 

@@ -163,7 +163,7 @@ func (e *Emitter) transfer(v *ir.Value, signature []ir.Type) {
 		e.write("\tcall.uni ")
 	} else {
 		e.labels++
-		e.write("\t$prototype")
+		e.write("\t" + prototypeLabel)
 		e.integer(int64(e.labels))
 		e.text = append(m.appendPrototype(append(e.text, ": .callprototype "...), signature, "_"), ";\n\tcall "...)
 	}
@@ -184,7 +184,7 @@ func (e *Emitter) transfer(v *ir.Value, signature []ir.Type) {
 		e.integer(int64(i))
 	}
 	if e.write(")"); !isDirect {
-		e.write(", $prototype")
+		e.write(", " + prototypeLabel)
 		e.integer(int64(e.labels))
 	}
 	e.write(";\n")

@@ -63,15 +63,6 @@ func (m *Module) appendPrototype(text []byte, signature []ir.Type, name string) 
 	return append(text, ')')
 }
 
-// The names of the variables that pass values. No global's name begins with a percent sign.
-const (
-	paramName    = "%param"
-	resultName   = "%result"
-	argumentName = "%argument"
-	returnedName = "%returned"
-	frameName    = "%frame"
-)
-
 // appendHeading appends what stands before a function's body.
 func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 	text = append(text, linkage(f.Global, len(f.Blocks) > 0)...)

@@ -7,9 +7,7 @@
 package nvptx
 
 import (
-	"encoding/hex"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/simtc/simtc/internal/gpu/legalize"
@@ -37,33 +35,11 @@ type function struct {
 // NewModule prepares to write a module whose globals will not change any more.
 func NewModule(m *ir.Module, chip *target.Chip) *Module {
 	out := &Module{Module: m, chip: chip, convention: legalize.ConventionOf(m, chip), files: findFiles(m)}
-	out.names, out.funcs = make([]string, len(m.Globals)), make([]function, len(m.Globals))
-	for i, g := range m.Globals {
-		out.names[i] = identifier(g)
-	}
+	out.names, out.funcs = identifiers(m.Globals), make([]function, len(m.Globals))
 	if m.Types.Layout.PointerBits(ir.Flat) != 64 {
 		panic(m.Source.Errorf(0, "PTX with 32-bit addresses is not supported"))
 	}
 	return out
-}
-
-// identifier spells a name with the characters that PTX allows: any other becomes a dollar and its code.
-func identifier(g *ir.Global) string {
-	var name []byte
-	switch {
-	case g.Name == "":
-		return "$unnamed" + strconv.Itoa(g.Index)
-	case g.Name == "_" || g.Name == "$" || g.Name == "WARP_SZ" || '0' <= g.Name[0] && g.Name[0] <= '9':
-		name = append(name, "$_"...)
-	}
-	for _, c := range []byte(g.Name) {
-		if c == '_' || c == '$' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' {
-			name = append(name, c)
-		} else {
-			name = hex.AppendEncode(append(name, '$'), []byte{c})
-		}
-	}
-	return string(name)
 }
 
 // resolve returns the global that an alias stands for, and any other as it is.
