@@ -163,6 +163,9 @@ func (e *Emitter) assemble() {
 	text := append(make([]byte, 0, len(e.text)+64*len(e.f.Params)+256), '\n')
 	if text = e.module.appendHeading(text, e.f, e.module.names[e.f.Index]); e.f.IsKernel() {
 		text = e.launchBounds(text)
+		if _, size := e.f.KernelArgs(); size > maxOldParameterBytes {
+			e.needVersion(81)
+		}
 	}
 	text = append(text, "\n{\n"...)
 	for _, class := range [...]string{".pred %p<", ".b16 %h<", ".b32 %r<", ".b64 %d<"} {

@@ -63,6 +63,9 @@ func (m *Module) appendPrototype(text []byte, signature []ir.Type, name string) 
 	return append(text, ')')
 }
 
+// maxOldParameterBytes is the room for a kernel's parameters before PTX 8.1 (PTX ISA, ".entry").
+const maxOldParameterBytes = 4352
+
 // appendHeading appends what stands before a function's body.
 func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 	text = append(text, linkage(f.Global, len(f.Blocks) > 0)...)
