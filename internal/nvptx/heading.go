@@ -26,11 +26,11 @@ func isSmallInt(t ir.Type) bool { return t.IsInt() && !t.IsVector() && t.Bits() 
 
 // appendVariable declares a parameter or a result of a device function. Its name ends in a number.
 func (m *Module) appendVariable(text []byte, t ir.Type, name string, number int) []byte {
-	isScalar := isRegister(t) || isSmallInt(t)
+	isScalar := isRegister(t) || t.IsInt() && !t.IsVector() && t.Bits() < 64
 	if isScalar {
-		text = strconv.AppendInt(append(text, ".param .b"...), int64(max(t.Bits(), 32)), 10)
+		text = strconv.AppendInt(append(text, ".param .b"...), int64(ir.AlignUp(t.Bits(), 32)), 10)
 	} else {
-		text = append(strconv.AppendUint(append(text, ".param .align "...), min(m.Types.AlignOf(t), 128), 10), " .b8"...)
+		text = append(strconv.AppendUint(append(text, ".param .align "...), min(m.Types.AlignOf(t), legalize.MaxParamAlign), 10), " .b8"...)
 	}
 	if text = append(append(text, ' '), name...); number >= 0 {
 		text = strconv.AppendInt(text, int64(number), 10)

@@ -41,6 +41,9 @@ const maxResultWords = 32
 // parameters by their size and alignment. In that type, a byval pointer has become an array of its bytes.
 const OriginalAttr = "simtc-signature"
 
+// MaxParamAlign is the greatest alignment of a device function's parameter in PTX (PTX ISA, ".func").
+const MaxParamAlign = 128
+
 type flattener struct {
 	Convention
 	module       *ir.Module
@@ -91,8 +94,10 @@ func (fl *flattener) contents(attrs ir.Attrs) (t ir.Type, align uint64) {
 		fields := []ir.Type{fl.types.Array(ir.I32, size/4), ir.Int(int(8 * (size % 4)))}
 		return fl.types.Struct(fields[:1+min(size%4, 1)], true), align
 	}
-	unit := ir.AlignAt(min(max(align, fl.types.AlignOf(t)), 8), int64(size))
-	return fl.types.Array(ir.Int(int(8*unit)), size/unit), align
+	// PTX passes it in a variable that is aligned like these elements, and the ABI depends on that.
+	unit := ir.AlignAt(min(max(align, fl.types.AlignOf(t)), MaxParamAlign), int64(size))
+	element := vectorOrScalar(ir.Int(int(8*min(unit, 8))), int(max(unit/8, 1)))
+	return fl.types.Array(element, size/unit), align
 }
 
 // isFlat reports whether a function or a call can stay as it is.
