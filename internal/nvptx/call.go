@@ -1,11 +1,8 @@
 package nvptx
 
 import (
-	"strings"
-
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/ir"
-	"github.com/simtc/simtc/internal/nvvm"
 )
 
 // A slot is the part of a .param variable that one register passes.
@@ -188,49 +185,4 @@ func (e *Emitter) transfer(v *ir.Value, signature []ir.Type) {
 		e.integer(int64(e.labels))
 	}
 	e.write(";\n")
-}
-
-// inline writes inline assembly, or an intrinsic, which is the same with a name.
-func (e *Emitter) inline(v *ir.Value) {
-	if in := nvvm.Of(v); in != 0 {
-		_, version := in.Needs()
-		e.needVersion(version)
-	}
-	template, operands, err := nvvm.Inline(&e.module.Types, v)
-	if err != nil {
-		e.f.Refuse(v, "%v", err)
-	}
-	result := func(n int) register {
-		if v.Type.IsAggregate() {
-			return e.part(v, n)
-		}
-		return e.result(v)
-	}
-	for _, o := range operands {
-		if o.Type.IsAggregate() || isTuple(o.Type) || o.Type.TotalBits() > 64 {
-			e.refuse(v, "an operand of type "+e.module.Types.String(o.Type))
-		}
-		if o.Tied >= 0 {
-			e.move(o.Type, result(o.Tied), e.use(o.Arg))
-		}
-	}
-	e.labels++
-	e.text, err = nvvm.Substitute(append(e.text, '\t'), template, len(operands), e.labels, func(text []byte, n int) []byte {
-		e.text = text
-		switch o := operands[n]; {
-		case o.Arg == nil:
-			e.name(result(n))
-		case o.Tied >= 0:
-			e.name(result(o.Tied))
-		case o.Immediate || o.Type == ir.I32 && o.Arg.Op == ir.OpConst && v.Op != ir.OpCall && !strings.Contains(template, "{$"):
-			e.immediate(o.Arg)
-		default:
-			e.name(e.use(o.Arg))
-		}
-		return e.text
-	})
-	if err != nil {
-		e.f.Refuse(v, "%v", err)
-	}
-	e.write("\n")
 }

@@ -11,6 +11,7 @@ import (
 // An Operand of inline PTX is a result, or an argument of the call.
 type Operand struct {
 	Type      ir.Type
+	Register  ir.Type   // what the text takes it for, which a constraint may make wider or narrower
 	Arg       *ir.Value // nil for a result
 	Immediate bool      // Arg is a constant that stands in the text
 	Tied      int       // the result whose register Arg starts in, or -1
@@ -20,12 +21,12 @@ type Operand struct {
 // "Inline Assembler Expressions").
 func Inline(types *ir.Types, v *ir.Value) (text string, operands []Operand, err error) {
 	for _, t := range Results(types, v.Type) {
-		operands = append(operands, Operand{Type: t, Tied: -1})
+		operands = append(operands, Operand{Type: t, Register: t, Tied: -1})
 	}
 	if v.Op != ir.OpCall {
 		_, params := Of(v).signature()
 		for i, arg := range v.CallArgs() {
-			operands = append(operands, Operand{arg.Type, arg, params[i] == 'n', -1})
+			operands = append(operands, Operand{arg.Type, arg.Type, arg, params[i] == 'n', -1})
 		}
 		return string(appendPTX(nil, types, v)), operands, nil
 	}
@@ -37,6 +38,9 @@ func Inline(types *ir.Types, v *ir.Value) (text string, operands []Operand, err 
 		case strings.ContainsAny(constraint, "*m{") || err == nil && (tied < 0 || tied >= results):
 			return "", nil, fmt.Errorf("the constraint %q is not supported", constraint)
 		case constraint[0] == '=':
+			if 0 <= outputs && outputs < results {
+				operands[outputs].Register = registerOf(constraint, operands[outputs].Type)
+			}
 			outputs++
 		case len(args) == 0:
 			outputs = -1
@@ -45,13 +49,29 @@ func Inline(types *ir.Types, v *ir.Value) (text string, operands []Operand, err 
 				tied = -1
 			}
 			immediate := strings.ContainsAny(constraint, "ni") && args[0].Op == ir.OpConst
-			operands, args = append(operands, Operand{args[0].Type, args[0], immediate, tied}), args[1:]
+			operands, args = append(operands, Operand{args[0].Type, registerOf(constraint, args[0].Type), args[0], immediate, tied}), args[1:]
 		}
 	}
 	if outputs != results || len(args) > 0 {
 		return "", nil, fmt.Errorf("the constraints %q do not match the call", asm.Constraints)
 	}
 	return asm.Text, operands, nil
+}
+
+// registerOf returns the type of the register that a constraint gives a value of type t (LangRef, "Supported
+// Constraint Code List").
+func registerOf(constraint string, t ir.Type) ir.Type {
+	switch strings.TrimLeft(constraint, "=&") {
+	case "b":
+		return ir.I1
+	case "c", "h":
+		return ir.I16
+	case "r", "f":
+		return ir.I32
+	case "l", "N", "d":
+		return ir.I64
+	}
+	return t
 }
 
 // Substitute appends inline PTX with $N and ${N} replaced by what operand appends, $$ by $, and ${:uid} by uid.
