@@ -28,6 +28,8 @@ func (l *Legalizer) divide(v *ir.Value) *ir.Value {
 		quotient = l.signedByConstant(x, y.Signed())
 	case y.Op == ir.OpConst:
 		quotient = l.unsignedByConstant(x, y.Aux)
+	case l.has(v.Op, v.Type) && (isSigned || l.usedBits(x) > 32):
+		return l.b.Keep(v)
 	case v.Type == ir.I32 && l.isSmall(isSigned, x):
 		quotient = l.divideSmall(isSigned, x, y)
 	case isSigned:
@@ -140,7 +142,14 @@ func (l *Legalizer) correct(quotient, remainder, y *ir.Value) (q, r *ir.Value) {
 // divideWordBy64 divides a number that fits a word. By one that does not, the quotient is zero.
 func (l *Legalizer) divideWordBy64(x, y *ir.Value) (quotient, remainder *ir.Value) {
 	word, fits := l.cast(ir.OpTrunc, x, ir.I32), l.cmpImm(ir.EQ, l.cast(ir.OpTrunc, l.lshr(y, 32), ir.I32), 0)
-	quotient, remainder = l.divide32(word, l.cast(ir.OpTrunc, y, ir.I32))
+	divisor := l.cast(ir.OpTrunc, y, ir.I32)
+	if l.has(ir.OpUDiv, ir.I32) {
+		divisor = l.sel(fits, divisor, l.word(1)) // the low word alone may be zero
+		quotient = l.op(ir.OpUDiv, word, divisor)
+		remainder = l.sub(word, l.mul(quotient, divisor))
+	} else {
+		quotient, remainder = l.divide32(word, divisor)
+	}
 	return l.cast(ir.OpZExt, l.sel(fits, quotient, l.word(0)), ir.I64), l.cast(ir.OpZExt, l.sel(fits, remainder, word), ir.I64)
 }
 

@@ -103,8 +103,8 @@ func TestDivisionOfSmallNumbers(t *testing.T) {
 		{"i32", "lshr T %x, 12", "udiv"}, {"i32", "ashr T %x, 11", "sdiv"}, {"i32", "ashr T %x, 11", "srem"},
 		{"i64", "lshr T %x, 32", "urem"}, {"i64", "ashr T %x, 33", "sdiv"}, {"i64", "ashr T %x, 32", "sdiv"},
 	} {
-		snippet{operand: c.typ, body: "%a = " + c.shift + "; %b = " + strings.Replace(c.shift, "%x", "%y", 1) + "; %d = or T %b, 1; %r = " + c.divide + " T %a, %d"}.check(t, "gfx900")
+		snippet{operand: c.typ, body: "%a = " + c.shift + "; %b = " + strings.Replace(c.shift, "%x", "%y", 1) + "; %d = or T %b, 1; %r = " + c.divide + " T %a, %d"}.check(t, "gfx900", "sm_80")
 	}
 	const wordBy64 = "%a = lshr T %x, 32; %n = and T %z, 63; %b = lshr T %y, %n; %d = or T %b, 1; %u = udiv T %a, %d; %m = urem T %a, %d; %r = xor T %u, %m"
-	snippet{operand: "i64", body: wordBy64}.check(t, "gfx900")
+	snippet{operand: "i64", body: wordBy64}.check(t, "gfx900", "sm_80")
 }

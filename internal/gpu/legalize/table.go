@@ -177,7 +177,7 @@ func (t *table) allows(v *ir.Value) bool {
 	case ir.OpLdexp:
 		return v.Args[1].Type == ir.I32
 	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
-		return v.Args[1].Op != ir.OpConst
+		return v.Type == ir.I32 && v.Args[1].Op != ir.OpConst // for 64 bits ptxas calls a function, so fewer are tried first
 	}
 	return true
 }
