@@ -69,3 +69,5 @@ func waveReduction(b *Body, in Intrinsic, c *Call) *ir.Value {
 	}
 	return b.Extract(b.Emit(ir.OpWaveScan, b.Module.Types.Struct([]ir.Type{x.Type, x.Type}, false), uint64(operation), x), 1)
 }
+
+func quotient(b *Body, _ Intrinsic, c *Call) *ir.Value { return b.Op(ir.OpFDiv, c.Args...) }

@@ -50,7 +50,7 @@ func (o Options) Intrinsic(name string) Intrinsic {
 	if name == "llvm.readsteadycounter" {
 		return o.steadyCounter()
 	}
-	return retired(name)
+	return findExpansion(name)
 }
 
 // A Call is a call as the input has it.

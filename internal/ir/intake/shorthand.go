@@ -7,6 +7,24 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 )
 
+func drop(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	if c.Result == ir.Void {
+		return nil
+	}
+	return b.Zero(c.Result)
+}
+
+func firstArgument(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(len(c.Args) > 0)
+	return b.Op(ir.OpFreeze, c.Args[0])
+}
+
+// unknownSize is what llvm.objectsize gives when it cannot tell: 0 as a least size, and all ones as a most.
+func unknownSize(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	b.require(len(c.Args) > 1 && c.Args[1].Op == ir.OpConst)
+	return b.Const(c.Result, c.Args[1].Aux-1)
+}
+
 func poison(b *Body, _ Intrinsic, c *Call) *ir.Value {
 	if c.Result == ir.Void {
 		return nil
@@ -17,27 +35,6 @@ func poison(b *Body, _ Intrinsic, c *Call) *ir.Value {
 func truth(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Bool(true) }
 
 func trap(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Emit(ir.OpTrap, ir.Void, 0) }
-
-func stepVector(b *Body, _ Intrinsic, c *Call) *ir.Value {
-	b.require(c.Result.IsVector() && c.Result.IsInt() && c.Result.Bits() <= 64)
-	steps := make([]*ir.Value, c.Result.Lanes())
-	for i := range steps {
-		steps[i] = b.Const(c.Result.Elem(), uint64(i))
-	}
-	return b.Emit(ir.OpBuild, c.Result, 0, steps...)
-}
-
-// reduction combines the elements of a vector from left to right.
-func reduction(b *Body, in Intrinsic, c *Call) *ir.Value {
-	vector := c.Args[0]
-	b.require(vector.Type.IsVector())
-	result := b.Extract(vector, 0)
-	for i := 1; i < vector.Type.Lanes(); i++ {
-		result = b.Op(in.op, result, b.Extract(vector, i))
-		result.Flags = c.Flags
-	}
-	return result
-}
 
 // constrainedIntrinsic looks up what follows "llvm.experimental.constrained." in a name.
 func constrainedIntrinsic(name string) Intrinsic {
@@ -76,5 +73,3 @@ func constrained(b *Body, in Intrinsic, c *Call) *ir.Value {
 
 // floatPredicates are in the order of their numbers, from 1.
 var floatPredicates = [...]string{"oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une"}
-
-func quotient(b *Body, _ Intrinsic, c *Call) *ir.Value { return b.Op(ir.OpFDiv, c.Args...) }
