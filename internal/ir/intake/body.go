@@ -20,6 +20,7 @@ type Body struct {
 	incoming   []*ir.Block // the blocks of all phis, parallel to their arguments
 	fromPred   []*ir.Value // by block
 	inMetadata []*ir.Value // constant expressions, which the verifier would not find
+	guards     []guard
 	notes      slab.Slab[ir.Notes]
 	verifier   ir.Verifier
 }
@@ -32,7 +33,7 @@ type phi struct {
 // Start begins a function.
 func (b *Body) Start(f *ir.Func) {
 	b.Func, b.Block, b.waiting = f, nil, 0
-	b.order, b.phis, b.incoming = b.order[:0], b.phis[:0], b.incoming[:0]
+	b.order, b.phis, b.incoming, b.guards = b.order[:0], b.phis[:0], b.incoming[:0], b.guards[:0]
 }
 
 // Enter ends the block in hand, and goes on with another.
@@ -132,7 +133,8 @@ func (b *Body) Finish() {
 		b.orderPhi(p.value, b.incoming[p.first:][:len(p.value.Args)])
 	}
 	// The verifier also points arguments past placeholders.
-	if allReachable := b.verifier.Func(f); !allReachable && !b.KeepSpelling {
+	allReachable := b.verifier.Func(f)
+	if b.branchAroundGuards(); !allReachable && !b.KeepSpelling {
 		f.RemoveUnreachable() // dominance does not hold there, so a value could be made from itself
 	}
 	b.Func, b.Block = f.Module.Constants, nil

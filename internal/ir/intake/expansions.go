@@ -12,12 +12,12 @@ type expansion func(b *Body, in Intrinsic, c *Call) *ir.Value
 const anyArity = -1
 
 // expansions has the intrinsics that LLVM has removed or renamed, that are short for instructions, or that mean
-// nothing to a GPU's compiler. A name that ends in a dot stands for all that start so.
+// nothing to a GPU's compiler. A name that ends in a star stands for all that start so.
 var expansions = [...]struct {
 	name   string
 	arity  int
 	op     ir.Op
-	aux    ir.RMW
+	aux    ir.RMW // or another number that the expansion knows
 	expand expansion
 }{
 	{name: "memcpy.inline", op: ir.OpMemCpy},
@@ -37,16 +37,37 @@ var expansions = [...]struct {
 	{name: "invariant.end", arity: anyArity, expand: drop},
 	{name: "prefetch", arity: anyArity, expand: drop},
 	{name: "is.constant", arity: anyArity, expand: drop},
-	{name: "experimental.convergence.", arity: anyArity, expand: drop},
+	{name: "experimental.convergence.*", arity: anyArity, expand: drop},
 	{name: "objectsize", arity: anyArity, expand: unknownSize},
 	{name: "returnaddress", arity: 1, expand: drop},
 	{name: "frameaddress", arity: 1, expand: drop},
 	{name: "allow.runtime.check", arity: 1, expand: truth},
 	{name: "allow.ubsan.check", arity: 1, expand: truth},
 	{name: "ubsantrap", arity: 1, expand: trap},
+	{name: "fake.use", arity: anyArity, expand: drop},
+
 	{name: "stepvector", expand: stepVector},
+	{name: "experimental.cttz.elts", arity: 2, expand: trailingZeroElements},
+	{name: "experimental.vector.extract.last.active", arity: 3, expand: lastActive},
+	{name: "get.active.lane.mask", arity: 2, expand: activeLanes},
+	{name: "vector.reverse", arity: 1, expand: reverse},
+	{name: "vector.splice", arity: 3, expand: spliceLeft},
+	{name: "vector.splice.left", arity: 3, expand: spliceLeft},
+	{name: "vector.splice.right", arity: 3, expand: spliceRight},
+	{name: "vector.extract", arity: 2, expand: extractVector},
+	{name: "vector.insert", arity: 3, expand: insertVector},
+	{name: "vector.interleave*", arity: anyArity, expand: interleave},
+	{name: "vector.deinterleave*", arity: 1, expand: deinterleave},
+	{name: "vector.partial.reduce.add", arity: 2, op: ir.OpAdd, expand: partialReduction},
+	{name: "vector.partial.reduce.fadd", arity: 2, op: ir.OpFAdd, expand: partialReduction},
 	{name: "vector.reduce.fmaximum", arity: 1, op: ir.OpMaximum, expand: reduction},
 	{name: "vector.reduce.fminimum", arity: 1, op: ir.OpMinimum, expand: reduction},
+	{name: "masked.load", arity: anyArity, aux: inRow, expand: maskedLoad},
+	{name: "masked.store", arity: anyArity, aux: inRow, expand: maskedStore},
+	{name: "masked.gather", arity: anyArity, aux: scattered, expand: maskedLoad},
+	{name: "masked.scatter", arity: anyArity, aux: scattered, expand: maskedStore},
+	{name: "masked.expandload", arity: 3, aux: packed, expand: maskedLoad},
+	{name: "masked.compressstore", arity: 3, aux: packed, expand: maskedStore},
 
 	{name: "amdgcn.ldexp", op: ir.OpLdexp},
 	{name: "amdgcn.alignbit", op: ir.OpFShr},
@@ -88,11 +109,11 @@ var expansions = [...]struct {
 	{name: "amdgcn.flat.atomic.fmin", arity: 2, aux: ir.RMWFMin, expand: atomic},
 	{name: "amdgcn.flat.atomic.fmax", arity: 2, aux: ir.RMWFMax, expand: atomic},
 
-	{name: "nvvm.atomic.load.add.", arity: 2, aux: ir.RMWFAdd, expand: atomic},
-	{name: "nvvm.atomic.load.inc.", arity: 2, aux: ir.RMWUIncWrap, expand: atomic},
-	{name: "nvvm.atomic.load.dec.", arity: 2, aux: ir.RMWUDecWrap, expand: atomic},
-	{name: "nvvm.ldg.global.", arity: 2, expand: invariantLoad},
-	{name: "nvvm.ldu.global.", arity: 2, expand: invariantLoad},
+	{name: "nvvm.atomic.load.add.*", arity: 2, aux: ir.RMWFAdd, expand: atomic},
+	{name: "nvvm.atomic.load.inc.*", arity: 2, aux: ir.RMWUIncWrap, expand: atomic},
+	{name: "nvvm.atomic.load.dec.*", arity: 2, aux: ir.RMWUDecWrap, expand: atomic},
+	{name: "nvvm.ldg.global.*", arity: 2, expand: invariantLoad},
+	{name: "nvvm.ldu.global.*", arity: 2, expand: invariantLoad},
 	{name: "nvvm.ptr.gen.to.global", arity: 1, expand: spaceCast},
 	{name: "nvvm.ptr.gen.to.shared", arity: 1, expand: spaceCast},
 	{name: "nvvm.ptr.gen.to.constant", arity: 1, expand: spaceCast},
@@ -111,7 +132,7 @@ func findExpansion(name string) Intrinsic {
 	name = strings.TrimPrefix(name, "llvm.")
 	for i := range expansions {
 		r := &expansions[i]
-		if ir.IsOverloadOf(name, r.name) || strings.HasSuffix(r.name, ".") && strings.HasPrefix(name, r.name) {
+		if start, isOpen := strings.CutSuffix(r.name, "*"); ir.IsOverloadOf(name, start) || isOpen && strings.HasPrefix(name, start) {
 			return Intrinsic{op: r.op, aux: uint64(r.aux), expand: r.expand, arity: r.arity}
 		}
 	}
@@ -120,6 +141,9 @@ func findExpansion(name string) Intrinsic {
 	}
 	if current, ok := strings.CutPrefix(name, "experimental.vector.reduce."); ok {
 		return Intrinsic{op: ir.FindIntrinsic("llvm.vector.reduce." + current)}
+	}
+	if current, ok := strings.CutPrefix(name, "experimental."); ok && (strings.HasPrefix(current, "vector.") || strings.HasPrefix(current, "stepvector")) {
+		return findExpansion(current)
 	}
 	return Intrinsic{}
 }
