@@ -229,7 +229,7 @@ func (l *Legalizer) round(op ir.Op, x *ir.Value) *ir.Value {
 // powi squares and multiplies.
 func (l *Legalizer) powi(x, n *ir.Value) *ir.Value {
 	one := l.real(x.Type, 1)
-	n = l.resize(ir.OpSExt, n, ir.I32)
+	n = l.widen(ir.OpSExt, n)
 	result, left := one, l.abs(n)
 	if left.Op == ir.OpConst {
 		for bits := left.Aux; bits != 0; bits, x = bits>>1, l.fmul(x, x) {

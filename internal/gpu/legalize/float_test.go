@@ -89,3 +89,7 @@ func TestAccuracy(t *testing.T) {
 	snippet{operand: "float", body: "%r = call T @llvm.sqrt(T %x)", attributes: flush}.check(t, chips...)
 	snippet{operand: "float", body: "%r = call T @llvm.log(T %x)", attributes: flush, ulps: 1}.check(t, chips...)
 }
+
+func TestWideExponent(t *testing.T) {
+	snippet{operand: "i64", result: "float", body: "%n = or T %x, 4294967296; %m = and T %n, 4294967299; %r = call R @llvm.powi(R 0.5, T %m)"}.check(t, chips...)
+}
