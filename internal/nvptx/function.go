@@ -55,6 +55,7 @@ type valueState struct {
 	isUsed     bool   // some text names it, so it has to be computed
 	showsBits  bool   // some text that names it can tell one NaN from another
 	isInverted bool   // of a comparison: its register holds the opposite
+	isDeclared bool   // of a global: the function lists it among those that it refers to
 	extend     ir.Op  // of a load of 8 or 16 bits that goes straight into a word
 	offset     uint64 // of an alloca in the frame
 

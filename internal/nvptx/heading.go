@@ -98,7 +98,7 @@ func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 
 // launchBounds writes the directives of a kernel. The reader has turned nvvm.annotations into attributes.
 func (e *Emitter) launchBounds(text []byte) []byte {
-	directive := func(name, attr string) bool {
+	directive := func(name, attr string) {
 		value := e.f.Attrs.Value(attr)
 		if strings.Trim(value, "0123456789, ") != "" {
 			e.module.refuse(e.f.Global, fmt.Sprintf("%q is no list of numbers", attr))
@@ -106,7 +106,6 @@ func (e *Emitter) launchBounds(text []byte) []byte {
 		if value != "" {
 			text = fmt.Appendf(text, "\n%s %s", name, value)
 		}
-		return value != ""
 	}
 	if size := e.f.RequiredGroupSize(); size[0]*size[1]*size[2] != 0 {
 		text = fmt.Appendf(text, "\n.reqntid %d, %d, %d", size[0], size[1], size[2])
@@ -118,7 +117,9 @@ func (e *Emitter) launchBounds(text []byte) []byte {
 	if e.module.chip.SM >= 90 {
 		if dim := e.f.Attrs.Value("nvvm.cluster_dim"); dim != "" {
 			text = append(text, "\n.explicitcluster"...)
-			_ = dim[0] == '0' || directive(".reqnctapercluster", "nvvm.cluster_dim")
+			if dim[0] != '0' { // which leaves the size to the launch
+				directive(".reqnctapercluster", "nvvm.cluster_dim")
+			}
 		} else {
 			directive(".maxclusterrank", "nvvm.maxclusterrank")
 		}

@@ -186,8 +186,8 @@ func (e *Emitter) braces(n int, item func(i int)) {
 // symbol writes the name of a global, and has it declared.
 func (e *Emitter) symbol(v *ir.Value) *ir.Global {
 	g := e.module.resolve(e.f.GlobalOf(v))
-	if state := e.state(v); state.offset == 0 {
-		state.offset, e.out.refers = 1, append(e.out.refers, g)
+	if state := e.state(v); !state.isDeclared {
+		state.isDeclared, e.out.refers = true, append(e.out.refers, g)
 	}
 	e.write(e.module.names[g.Index])
 	return g
@@ -219,9 +219,9 @@ func (e *Emitter) materialize(c *ir.Value) {
 // put writes an instruction from a template about v. It ends the line, unless the template ends in $.
 //
 //	$d           the result
-//	$0 to $3     the arguments: those given, or else v's own
+//	$0 to $2     the arguments: those given, or else v's own
 //	$b $s $u $m  the type of the result: as bits, as a signed or unsigned number, or for a move
-//	$B $S $U $M  likewise, of the first argument
+//	$B $S $U     likewise, of the first argument
 //	$r           .rn, unless the operation may be fused with another
 //	$z           .ftz, if the function flushes denormals and the result or the first argument is a float
 func (e *Emitter) put(template string, v *ir.Value, args ...*ir.Value) {
@@ -253,8 +253,6 @@ func (e *Emitter) continueWith(template string, v *ir.Value, args ...*ir.Value) 
 			e.write(typeName(args[0].Type, c-'A'+'a'))
 		case 'm':
 			e.write(moveType(v.Type))
-		case 'M':
-			e.write(moveType(args[0].Type))
 		case 'r':
 			if !v.Has(ir.Contract) {
 				e.write(".rn")

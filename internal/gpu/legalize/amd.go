@@ -6,12 +6,6 @@ import (
 	"github.com/simtc/simtc/internal/target"
 )
 
-const (
-	integerAtomics rmwSet = 1<<ir.RMWXchg | 1<<ir.RMWAdd | 1<<ir.RMWSub | 1<<ir.RMWAnd | 1<<ir.RMWOr | 1<<ir.RMWXor |
-		1<<ir.RMWMax | 1<<ir.RMWMin | 1<<ir.RMWUMax | 1<<ir.RMWUMin
-	wrappingAtomics rmwSet = 1<<ir.RMWUIncWrap | 1<<ir.RMWUDecWrap
-)
-
 // amdTable follows the ISA manuals, and AMDGPUUsage ("Memory Model") for what crosses PCIe.
 func amdTable(chip *target.Chip) table {
 	const atomics = integerAtomics | wrappingAtomics

@@ -82,7 +82,7 @@ func (l *Legalizer) atomicRMW(m *memory, v *ir.Value) *ir.Value {
 		return l.atomicRMW(m, sum)
 	}
 	cell := l.cellOf(v)
-	expected := l.loadCell(v, cell)
+	expected := l.loadCell(cell)
 	lp := l.beginLoop(&expected)
 	old := l.readCell(cell, expected, x.Type)
 	found, isDone := l.exchange(v, cell, expected, l.writeCell(cell, expected, l.update(access.RMW, old, x)))
@@ -134,7 +134,7 @@ func (l *Legalizer) cellOf(v *ir.Value) cell {
 }
 
 // loadCell makes a first guess, which the exchange checks.
-func (l *Legalizer) loadCell(v *ir.Value, c cell) *ir.Value {
+func (l *Legalizer) loadCell(c cell) *ir.Value {
 	return l.b.Load(c.t, c.ptr, uint64(c.t.Bits()/8))
 }
 
@@ -179,7 +179,7 @@ func (l *Legalizer) cmpXchg(v *ir.Value) *ir.Value {
 		return l.standIn(ir.OpBuild, v.Type, l.bitcast(found, t), isDone)
 	}
 	// It is tried again while it fails only because of the bytes around the object.
-	around := l.loadCell(v, cell)
+	around := l.loadCell(cell)
 	lp := l.beginLoop(&around)
 	found, isDone := l.exchange(v, cell, l.writeCell(cell, around, expected), l.writeCell(cell, around, next))
 	old := l.readCell(cell, found, t)

@@ -116,7 +116,8 @@ func (l *Legalizer) shortFloat(v *ir.Value) *ir.Value {
 	return l.convert(l.lower(wide), t)
 }
 
-// shortFMA has an exact product in double. The sum is exact too for halves, and else is rounded to odd.
+// shortFMA has an exact product in double. For halves the sum is exact wherever it is near a tie; for
+// bfloats it is rounded to odd.
 func (l *Legalizer) shortFMA(x, y, z *ir.Value) *ir.Value {
 	product, addend := l.fmul(l.convert(x, ir.F64), l.convert(y, ir.F64)), l.convert(z, ir.F64)
 	sum := l.fadd(product, addend)

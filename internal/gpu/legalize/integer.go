@@ -26,8 +26,7 @@ func (l *Legalizer) expandInteger(v *ir.Value) *ir.Value {
 	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
 		return l.divide(v)
 	case ir.OpAbs:
-		signs := l.signs(x)
-		return l.sub(l.xor(x, signs), signs)
+		return l.negateBy(l.signs(x), x)
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
 		return l.sel(l.cmp([...]ir.Predicate{ir.SLT, ir.SGT, ir.ULT, ir.UGT}[v.Op-ir.OpSMin], x, y), x, y)
 	case ir.OpSCmp, ir.OpUCmp:
@@ -148,24 +147,3 @@ func (l *Legalizer) signedOverflow(plain ir.Op, x, y *ir.Value) (result, overflo
 
 // withFlag returns the type {t, i1}. Signatures has made those that are asked for, so this only reads.
 func withFlag(types *ir.Types, t ir.Type) ir.Type { return types.Struct([]ir.Type{t, ir.I1}, false) }
-
-func (l *Legalizer) pointerOp(v *ir.Value) *ir.Value {
-	x := v.Args[0]
-	switch {
-	case v.Op == ir.OpPtrToInt:
-		return l.resize(ir.OpZExt, l.bitsOf(x), v.Type)
-	case v.Op == ir.OpIntToPtr && l.isLegal(v.Type):
-		return l.cast(ir.OpIntToPtr, l.resize(ir.OpZExt, x, ir.Int(v.Type.Bits())), v.Type)
-	case v.Op == ir.OpIntToPtr:
-		return l.bitcast(l.resize(ir.OpZExt, x, ir.Int(v.Type.Bits())), v.Type)
-	case v.Op == ir.OpICmp && v.Predicate().IsEquality():
-		return l.cmp(v.Predicate(), l.bitsOf(x), l.bitsOf(v.Args[1]))
-	case v.Op == ir.OpAddrSpaceCast && v.Type.IsFatPointer() && x.Type.Bits() == ir.ResourceBits:
-		return l.startOfBuffer(x, v.Type)
-	case v.Op == ir.OpAddrSpaceCast && isZero(x) && v.Type.Bits() > 64:
-		return l.f.Zero(v.Type)
-	case v.Op == ir.OpPtrMask && l.isLegal(x.Type):
-		return l.bitcast(l.and(l.bitsOf(x), l.resize(ir.OpSExt, v.Args[1], ir.Int(x.Type.Bits()))), x.Type)
-	}
-	return l.unsupported(v)
-}

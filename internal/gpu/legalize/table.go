@@ -73,6 +73,12 @@ type memory struct {
 // An rmwSet has a bit for each operation of atomicrmw.
 type rmwSet uint32
 
+const (
+	integerAtomics rmwSet = 1<<ir.RMWXchg | 1<<ir.RMWAdd | 1<<ir.RMWSub | 1<<ir.RMWAnd | 1<<ir.RMWOr | 1<<ir.RMWXor |
+		1<<ir.RMWMax | 1<<ir.RMWMin | 1<<ir.RMWUMax | 1<<ir.RMWUMin
+	wrappingAtomics rmwSet = 1<<ir.RMWUIncWrap | 1<<ir.RMWUDecWrap
+)
+
 // A table is all that the legalizer knows of a chip.
 type table struct {
 	chip   *target.Chip

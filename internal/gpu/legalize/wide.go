@@ -4,8 +4,8 @@ import "github.com/simtc/simtc/internal/ir"
 
 // An integer whose width is a power of two, and too much for an op, is computed in halves, which may be wide again.
 
-// maxIntBits bounds the code for one operation: a product grows with the square of the width.
-const maxIntBits = 4096
+// maxProductBits bounds the code for a product or a variable shift, which grows faster than the width.
+const maxProductBits = 4096
 
 func halfOf(t ir.Type) ir.Type { return ir.Int(t.Bits() / 2) }
 
@@ -95,7 +95,7 @@ func (l *Legalizer) binaryInHalves(v *ir.Value) *ir.Value {
 		lo, carry := l.overflow(withCarry, xLo, yLo)
 		return l.join(lo, l.op(v.Op, l.op(v.Op, xHi, yHi), l.cast(ir.OpZExt, carry, lo.Type)))
 	case ir.OpMul:
-		if v.Type.Bits() > maxIntBits {
+		if v.Type.Bits() > maxProductBits {
 			l.unsupported(v)
 		}
 		return l.join(l.mul(xLo, yLo), l.add(l.add(l.mulHigh(ir.OpZExt, xLo, yLo), l.mul(xLo, yHi)), l.mul(xHi, yLo)))
@@ -136,7 +136,7 @@ func (l *Legalizer) mulHigh(extend ir.Op, x, y *ir.Value) *ir.Value {
 }
 
 func (l *Legalizer) shiftInHalves(op ir.Op, x, amount *ir.Value) *ir.Value {
-	if x.Type.Bits() > maxIntBits && amount.Op != ir.OpConst {
+	if x.Type.Bits() > maxProductBits && amount.Op != ir.OpConst {
 		l.unsupported(l.current)
 	}
 	lo, hi := l.halves(x)
