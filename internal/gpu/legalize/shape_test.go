@@ -20,6 +20,8 @@ func TestShapes(t *testing.T) {
 		{"%p = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr(); %q = getelementptr i8, ptr addrspace(4) %p, i64 14;" +
 			"%h = load <2 x i16>, ptr addrspace(4) %q, align 2; %r = bitcast <2 x i16> %h to i32", "load <2 x i32>, ptr addrspace(4)", "align 2"},
 		{"%s = shl i32 %x, 4; %a = add i32 %s, 3; %p = getelementptr i32, ptr addrspace(1) %in, i32 %a; %r = load i32, ptr addrspace(1) %p", "i64 12\n", "add i32 %s"},
+		{"%h = trunc i32 %x to i16; %c = call i16 @llvm.ctlz(i16 %h, i1 true); %r = zext i16 %c to i32", "i1 false", "i1 true"},
+		{"%c = call i32 @llvm.ctlz(i32 %x, i1 true); %s = add i32 %c, undef; %r = freeze i32 %s", "i1 false", "undef"},
 		{"%r = udiv i32 %x, 7", "mul i64", "rcp"},
 		{"%a = and i32 %x, 65535; %r = udiv i32 %a, %y", "rcp", "mul i64"},
 		{"%r = atomicrmw and ptr addrspace(1) %in, i32 %x syncscope(\"agent\") monotonic", "atomicrmw", "cmpxchg"},
