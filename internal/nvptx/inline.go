@@ -67,7 +67,7 @@ func (e *Emitter) inline(v *ir.Value) {
 // resize copies a value of type t to a register of any class. It truncates, extends with zeros, or tests for zero.
 func (e *Emitter) resize(to, from register, t ir.Type) {
 	unsigned := func(r register) string { return [...]string{".u16", ".u32", ".u64"}[strings.IndexByte("hrd", r.class)] }
-	opcode, before, after := "", "", ""
+	var opcode, before, after string
 	switch {
 	case to.class == from.class:
 		e.move(t, to, from)
