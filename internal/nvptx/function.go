@@ -31,6 +31,7 @@ type Emitter struct {
 	pieces    []legalize.Piece
 	labels    int
 	flushes   bool // denormal floats are zeros
+	nansAlike bool // to the instruction that is being written
 
 	frameSize, frameAlign uint64
 }
@@ -52,7 +53,9 @@ type valueState struct {
 	register   int32  // the first, if it has several
 	low        int32  // the register of its low word, or 0
 	isUsed     bool   // some text names it, so it has to be computed
+	showsBits  bool   // some text that names it can tell one NaN from another
 	isInverted bool   // of a comparison: its register holds the opposite
+	isDeclared bool   // of a global: the function lists it among those that it refers to
 	extend     ir.Op  // of a load of 8 or 16 bits that goes straight into a word
 	offset     uint64 // of an alloca in the frame
 
@@ -121,7 +124,9 @@ func (e *Emitter) block(b *ir.Block) {
 		if phi := e.values[v.ID].feeds; phi != nil {
 			e.passWrite(phi, b)
 		}
+		e.nansAlike = e.takesNaNsAlike(v)
 		e.instruction(v)
+		e.nansAlike = false
 		if e.endChunk(v); v.Op.Any(ir.Terminates) {
 			for _, edge := range b.Succs {
 				e.fillPhis(b, edge)
@@ -159,6 +164,9 @@ func (e *Emitter) assemble() {
 	text := append(make([]byte, 0, len(e.text)+64*len(e.f.Params)+256), '\n')
 	if text = e.module.appendHeading(text, e.f, e.module.names[e.f.Index]); e.f.IsKernel() {
 		text = e.launchBounds(text)
+		if _, size := e.f.KernelArgs(); size > maxOldParameterBytes {
+			e.needVersion(81)
+		}
 	}
 	text = append(text, "\n{\n"...)
 	for _, class := range [...]string{".pred %p<", ".b16 %h<", ".b32 %r<", ".b64 %d<"} {

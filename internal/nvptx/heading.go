@@ -8,6 +8,7 @@ import (
 
 	"github.com/simtc/simtc/internal/gpu/legalize"
 	"github.com/simtc/simtc/internal/ir"
+	"github.com/simtc/simtc/internal/nvvm"
 )
 
 // signatureOf returns the result and the parameters that a function or a call had before it was flattened.
@@ -25,11 +26,11 @@ func isSmallInt(t ir.Type) bool { return t.IsInt() && !t.IsVector() && t.Bits() 
 
 // appendVariable declares a parameter or a result of a device function. Its name ends in a number.
 func (m *Module) appendVariable(text []byte, t ir.Type, name string, number int) []byte {
-	isScalar := isRegister(t) || isSmallInt(t)
+	isScalar := isRegister(t) || t.IsInt() && !t.IsVector() && t.Bits() < 64
 	if isScalar {
-		text = strconv.AppendInt(append(text, ".param .b"...), int64(max(t.Bits(), 32)), 10)
+		text = strconv.AppendInt(append(text, ".param .b"...), int64(ir.AlignUp(t.Bits(), 32)), 10)
 	} else {
-		text = append(strconv.AppendUint(append(text, ".param .align "...), min(m.Types.AlignOf(t), 128), 10), " .b8"...)
+		text = append(strconv.AppendUint(append(text, ".param .align "...), min(m.Types.AlignOf(t), legalize.MaxParamAlign), 10), " .b8"...)
 	}
 	if text = append(append(text, ' '), name...); number >= 0 {
 		text = strconv.AppendInt(text, int64(number), 10)
@@ -62,14 +63,8 @@ func (m *Module) appendPrototype(text []byte, signature []ir.Type, name string) 
 	return append(text, ')')
 }
 
-// The names of the variables that pass values. No global's name begins with a percent sign.
-const (
-	paramName    = "%param"
-	resultName   = "%result"
-	argumentName = "%argument"
-	returnedName = "%returned"
-	frameName    = "%frame"
-)
+// maxOldParameterBytes is the room for a kernel's parameters before PTX 8.1 (PTX ISA, ".entry").
+const maxOldParameterBytes = 4352
 
 // appendHeading appends what stands before a function's body.
 func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
@@ -93,7 +88,7 @@ func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 		}
 		if text = append(append(text, '.'), typeName(p.Type, 'u')...); p.Type.IsPointer() && p.Type.Bits() == 64 {
 			align := cmp.Or(f.Param(i).Get("align"), &ir.Attr{Int: 1}).Int
-			text = append(append(append(text, " .ptr "...), stateSpace(p.Type.Space())...), " .align "...)
+			text = append(append(append(text, " .ptr "...), nvvm.StateSpace(p.Type.Space())...), " .align "...)
 			text = strconv.AppendUint(text, align, 10)
 		}
 		text = strconv.AppendInt(append(append(text, ' '), paramName...), int64(i), 10)
@@ -103,7 +98,7 @@ func (m *Module) appendHeading(text []byte, f *ir.Func, name string) []byte {
 
 // launchBounds writes the directives of a kernel. The reader has turned nvvm.annotations into attributes.
 func (e *Emitter) launchBounds(text []byte) []byte {
-	directive := func(name, attr string) bool {
+	directive := func(name, attr string) {
 		value := e.f.Attrs.Value(attr)
 		if strings.Trim(value, "0123456789, ") != "" {
 			e.module.refuse(e.f.Global, fmt.Sprintf("%q is no list of numbers", attr))
@@ -111,7 +106,6 @@ func (e *Emitter) launchBounds(text []byte) []byte {
 		if value != "" {
 			text = fmt.Appendf(text, "\n%s %s", name, value)
 		}
-		return value != ""
 	}
 	if size := e.f.RequiredGroupSize(); size[0]*size[1]*size[2] != 0 {
 		text = fmt.Appendf(text, "\n.reqntid %d, %d, %d", size[0], size[1], size[2])
@@ -123,7 +117,9 @@ func (e *Emitter) launchBounds(text []byte) []byte {
 	if e.module.chip.SM >= 90 {
 		if dim := e.f.Attrs.Value("nvvm.cluster_dim"); dim != "" {
 			text = append(text, "\n.explicitcluster"...)
-			_ = dim[0] == '0' || directive(".reqnctapercluster", "nvvm.cluster_dim")
+			if dim[0] != '0' { // which leaves the size to the launch
+				directive(".reqnctapercluster", "nvvm.cluster_dim")
+			}
 		} else {
 			directive(".maxclusterrank", "nvvm.maxclusterrank")
 		}

@@ -80,8 +80,6 @@ func (l *Legalizer) float(v *ir.Value) *ir.Value {
 		return l.ldexp(x, v.Args[1])
 	case ir.OpRound, ir.OpFTrunc, ir.OpFloor, ir.OpCeil, ir.OpRint:
 		return l.round(v.Op, x)
-	case ir.OpCanonicalize:
-		return l.op(ir.OpMaxNum, x, x)
 	}
 	return l.transcendental(v)
 }
@@ -118,7 +116,8 @@ func (l *Legalizer) shortFloat(v *ir.Value) *ir.Value {
 	return l.convert(l.lower(wide), t)
 }
 
-// shortFMA has an exact product in double. The sum is exact too for halves, and else is rounded to odd.
+// shortFMA has an exact product in double. For halves the sum is exact wherever it is near a tie; for
+// bfloats it is rounded to odd.
 func (l *Legalizer) shortFMA(x, y, z *ir.Value) *ir.Value {
 	product, addend := l.fmul(l.convert(x, ir.F64), l.convert(y, ir.F64)), l.convert(z, ir.F64)
 	sum := l.fadd(product, addend)
@@ -231,7 +230,7 @@ func (l *Legalizer) round(op ir.Op, x *ir.Value) *ir.Value {
 // powi squares and multiplies.
 func (l *Legalizer) powi(x, n *ir.Value) *ir.Value {
 	one := l.real(x.Type, 1)
-	n = l.resize(ir.OpSExt, n, ir.I32)
+	n = l.widen(ir.OpSExt, n)
 	result, left := one, l.abs(n)
 	if left.Op == ir.OpConst {
 		for bits := left.Aux; bits != 0; bits, x = bits>>1, l.fmul(x, x) {
