@@ -160,6 +160,7 @@ var optimization = []step{
 var lowering = []step{
 	{"amdgpu-lower-ctor-dtor", None, target.AMD},
 	{"flatten-signatures", None, target.NoVendor}, // before the function passes, so that all the rest runs on a function in one go
+	{"sroa", Backend, target.NoVendor},            // byval parameters have just become allocas
 	{"align-shared-variables", Backend, target.NoVendor},
 	{"load-store-vectorizer", Backend, target.NoVendor}, // while addresses still have their wrap flags
 	{"pack-halves", Backend, target.NoVendor},           // from the vectors that are now stored
