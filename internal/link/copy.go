@@ -96,7 +96,8 @@ func (c *copier) folded(v *ir.Value) *ir.Value {
 		}
 	case v.Op == ir.OpLoad && v.IsPlainAccess() && v.Args[0].Op == ir.OpGlobal:
 		g := c.to.GlobalOf(c.value(v.Args[0]))
-		if g.IsConstant && !g.ExternallyInitialized && g.Init != nil && g.Init.Op == ir.OpConst && g.Init.Type == v.Type {
+		mayChange := !g.IsConstant || g.ExternallyInitialized || c.Partial && g.Linkage.IsReplaceable()
+		if !mayChange && g.Init != nil && g.Init.Op == ir.OpConst && g.Init.Type == v.Type {
 			return c.to.Const(v.Type, g.Init.Aux)
 		}
 	case v.Op == ir.OpSelect:

@@ -31,7 +31,7 @@ func (im *importer) fail(pos ir.Pos, format string, args ...any) {
 
 // global returns the module's global for one that the library refers to.
 func (im *importer) global(theirs *ir.Global) *ir.Global {
-	g, isLocal := im.exported[theirs.Name], theirs.Linkage.IsLocal()
+	g, isLocal := im.exported[theirs.Name], theirs.Linkage.IsLocal() || theirs.Name == ""
 	switch own := im.named[theirs.Name]; {
 	case isLocal && im.locals[theirs] == nil:
 		im.locals[theirs] = im.declare(theirs)
@@ -48,23 +48,36 @@ func (im *importer) global(theirs *ir.Global) *ir.Global {
 	if g.Type != im.typ(theirs.Type) {
 		im.fail(g.Pos, "@%s is %s, but %s in %s", g.Name, g.Type, im.typ(theirs.Type), im.library.name)
 	}
+	if isDynamicShared(g) && isDynamicShared(theirs) {
+		g.Align = max(im.m.AlignOf(g), im.library.module.AlignOf(theirs))
+	}
 	return g
 }
 
+// declare says all that the library does of a global, since it may stay undefined.
 func (im *importer) declare(theirs *ir.Global) *ir.Global {
-	g := im.add(&ir.Global{Name: theirs.Name, Type: im.typ(theirs.Type), ValueType: im.typ(theirs.ValueType)})
+	g := im.add(&ir.Global{
+		Name: theirs.Name, Type: im.typ(theirs.Type), ValueType: im.typ(theirs.ValueType), Visibility: theirs.Visibility, Align: theirs.Align,
+	})
 	if theirs.Linkage == ir.ExternWeak {
 		g.Linkage = ir.ExternWeak
 	}
 	if g.ValueType.Kind() == ir.KindFunc {
 		im.m.Define(g, g.ValueType)
 	}
+	if theirs.Kind == ir.Function {
+		g.Func.Interface = *im.face(&theirs.Func.Interface)
+	}
 	return g
 }
 
 // define makes a declaration of the module a copy of the library's definition. Its body follows later.
 func (im *importer) define(g, theirs *ir.Global) {
-	theirs = im.withoutAliases(theirs)
+	if g.Kind == ir.Variable && theirs.Kind == ir.Alias {
+		g.Kind = ir.Alias // a copy would be a second variable
+	} else {
+		theirs = im.withoutAliases(theirs)
+	}
 	t, valueType := im.typ(theirs.Type), im.typ(theirs.ValueType)
 	if g.Kind != theirs.Kind || g.Type != t || g.Kind == ir.Function && g.ValueType != valueType {
 		im.fail(g.Pos, "@%s is declared as %s at %s, but %s defines %s at %s", g.Name, g.ValueType, g.Type, im.library.name, valueType, t)

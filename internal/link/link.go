@@ -108,13 +108,22 @@ func (l *linker) resolve(g *ir.Global, name string, user *Library) {
 			return
 		}
 	}
+	if local := l.named[name]; local != g { // another linker or the driver will look for this very name
+		local.Name, g.Name = g.Name, name
+		l.named[local.Name], l.named[name] = local, g
+	}
 	switch {
-	case l.Partial || g.Linkage == ir.ExternWeak || l.isInDriver(name) || l.Later != nil && l.Later(name):
+	case l.Partial || g.Linkage == ir.ExternWeak || isDynamicShared(g) || l.isInDriver(name) || l.Later != nil && l.Later(name):
 	case user != nil:
 		panic(l.m.Source.Errorf(0, "@%s, which %s uses, is not defined in the module or in any library", name, user.name))
 	case g.Kind == ir.Function:
 		panic(l.m.Source.Errorf(g.Pos, "@%s is not defined in the module or in any library", name))
 	}
+}
+
+// isDynamicShared reports whether a global stands for the shared memory that a launch adds, which nothing defines.
+func isDynamicShared(g *ir.Global) bool {
+	return g.Kind == ir.Variable && g.Type.Space() == ir.Shared && g.Linkage == ir.External && g.Init == nil
 }
 
 // isInDriver reports whether a function is one of the system calls of PTX (PTX Writer's Guide to Interoperability, 4).

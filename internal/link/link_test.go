@@ -135,3 +135,40 @@ func TestSharesLibrariesBetweenGoroutines(t *testing.T) {
 		}
 	}
 }
+
+func TestKeepsWhatNamesStandFor(t *testing.T) {
+	library := open(t, "library", `
+		@counter = addrspace(1) global [2 x i32] zeroinitializer
+		@first = alias i32, ptr addrspace(1) @counter
+		@second = alias i32, getelementptr (i32, ptr addrspace(1) @counter, i32 1)
+		@dynamic = external addrspace(3) global [0 x i8], align 16
+		@mode = external constant i32
+		declare void @outside(ptr byval([4 x i32]) align 16, i8 signext)
+		@0 = global i32 5
+		declare ptr @malloc(i64)
+		define ptr @unnamed(i32) { ret ptr @0 }
+		define void @count(i32) { store i32 %0, ptr addrspace(1) @counter store i32 %0, ptr addrspace(1) @second ret void }
+		define void @stage(i32) { store i32 %0, ptr addrspace(3) @dynamic ret void }
+		define void @leave(i32) { call void @outside(ptr byval([4 x i32]) align 16 null, i8 signext 1) ret void }
+		define void @allocate(i32) { call ptr @malloc(i64 4) ret void }
+		define i32 @choose(i32) { %mode = load i32, ptr @mode ret i32 %mode }`)
+	for _, c := range []struct {
+		src     string
+		partial bool
+		want    string
+	}{
+		{calling("void", "count", "i32 0"), false, "@second = internal alias i32, getelementptr"},
+		{"@first = external addrspace(1) global i32\n@use = global ptr addrspace(1) @first", false, "@first = internal alias i32, ptr addrspace(1) @counter"},
+		{calling("ptr", "unnamed", "i32 0") + "@0 = global i32 1", false, "internal global i32 5"},
+		{calling("void", "stage", "i32 0"), false, "@dynamic = external addrspace(3) global [0 x i8], align 16"},
+		{calling("void", "stage", "i32 0") + "@dynamic = external addrspace(3) global [0 x i32]", false, "[0 x i32], align 16"},
+		{calling("void", "leave", "i32 0"), true, "declare void @outside(ptr byval([4 x i32]) align 16, i8 signext)"},
+		{calling("void", "allocate", "i32 0") + "@malloc = internal global i8 0", false, "declare ptr @malloc(i64)"},
+		{calling("i32", "choose", "i32 0") + "@mode = weak constant i32 7", false, "ret i32 7"},
+		{calling("i32", "choose", "i32 0") + "@mode = weak constant i32 7", true, "load i32, ptr @mode"},
+	} {
+		if got := linked(c.src, "sm_80", c.partial, library); !strings.Contains(got, c.want) {
+			t.Errorf("%s\nwant %q in\n%s", c.src, c.want, got)
+		}
+	}
+}
