@@ -111,11 +111,20 @@ func (w *writer) evaluate(c *ir.Value) Pointer {
 	case ir.OpAddrSpaceCast:
 		p.Space = c.Type.Space()
 		if p.Global == nil && c.Type.Bits() != c.Args[0].Type.Bits() {
-			p.Addend = w.castNull(c, p.Addend)
+			if uint64(p.Addend) != nullOf(c.Args[0].Type) {
+				w.refuse() // the apertures are not known before a launch
+			}
+			p.Addend = int64(nullOf(c.Type))
 		}
 	case ir.OpBitcast, ir.OpPtrToInt, ir.OpIntToPtr:
+		if p.Global != nil && c.Type.Bits() < c.Args[0].Type.Bits() {
+			w.refuse()
+		}
 	default:
-		return w.compute(c, p)
+		p = w.compute(c, p)
+	}
+	if p.Global == nil {
+		p.Addend &= int64(c.Type.Mask())
 	}
 	return p
 }
@@ -125,16 +134,13 @@ func (w *writer) number(c *ir.Value) uint64 {
 	if p.Global != nil {
 		w.refuse()
 	}
-	return uint64(p.Addend) & c.Type.Mask()
+	return uint64(p.Addend)
 }
 
-// castNull casts between a flat pointer and a 32-bit one, whose null is all ones.
-func (w *writer) castNull(c *ir.Value, from int64) int64 {
-	switch {
-	case c.Type.Bits() == 32 && from == 0:
-		return -1
-	case c.Type.Bits() == 64 && int32(from) != -1:
-		w.refuse()
+// nullOf returns what a flat null pointer is cast to (AMDGPUUsage, "Address Spaces").
+func nullOf(pointer ir.Type) uint64 {
+	if space := pointer.Space(); pointer.Bits() == 32 && (space == ir.Shared || space == ir.Region || space == ir.Private) {
+		return pointer.Mask()
 	}
 	return 0
 }
