@@ -71,8 +71,20 @@ func (m *machine) reachableGlobals() []*ir.Global {
 			}
 		}
 	}
-	slices.Reverse(aliases)
+	slices.SortFunc(aliases, func(a, b *ir.Global) int { return m.aliasesBehind(a) - m.aliasesBehind(b) })
 	return append(globals, aliases...)
+}
+
+// aliasesBehind counts those between an alias and the variable or function that it leads to.
+func (m *machine) aliasesBehind(alias *ir.Global) int {
+	base := alias.Init
+	for len(base.Args) > 0 {
+		base = base.Args[0]
+	}
+	if next := m.module.Globals[base.Aux]; next.Kind == ir.Alias {
+		return 1 + m.aliasesBehind(next)
+	}
+	return 0
 }
 
 func (m *machine) placeShared(globals []*ir.Global) {

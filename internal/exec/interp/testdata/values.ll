@@ -79,3 +79,15 @@ define amdgpu_kernel void @spaces(ptr addrspace(1) %out) {
   store i32 %groups, ptr addrspace(1) %r
   ret void
 }
+
+@fields = alias [2 x i32], getelementptr (%pair, ptr addrspace(1) @pair, i32 0, i32 1)
+@field = alias i32, getelementptr (i32, ptr addrspace(1) @fields, i32 1)
+
+; aliases on 1 gives 5
+define amdgpu_kernel void @aliases(ptr addrspace(1) %out) {
+  %y = load i32, ptr addrspace(1) @field
+  %x = load i32, ptr addrspace(1) @fields
+  %sum = add i32 %x, %y
+  store i32 %sum, ptr addrspace(1) %out
+  ret void
+}
