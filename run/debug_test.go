@@ -82,6 +82,8 @@ func TestProblems(t *testing.T) {
 		{"bytes", "%p = getelementptr i8, ptr addrspace(1) %data, i32 %id; store i8 1, ptr addrspace(1) %p", 1, "", ""},
 		{"reads", "%x = load i32, ptr addrspace(1) %word; KEEP", 3, "", ""},
 		{"atomics", "%x = atomicrmw add ptr addrspace(1) %flag, i32 1 monotonic; KEEP", 3, "", ""},
+		{"atomics that are loops", "atomicrmw nand ptr addrspace(3) @lds, i32 1 monotonic; atomicrmw fadd ptr addrspace(1) %flag, float 1.0 monotonic; " +
+			"atomicrmw add ptr addrspace(1) %data, i8 1 monotonic", 3, "", ""},
 		{"atomic and plain", "%x = atomicrmw add ptr addrspace(3) %theirs, i32 1 monotonic; KEEP; PUT", 1, "writes atomically", ""},
 		{"handed over", between("atomicrmw add ptr addrspace(1) %flag, i32 1 release", "%n = atomicrmw add ptr addrspace(1) %flag, i32 1 acquire"), 4, "", ""},
 		{"stored and loaded", between("%leads = icmp eq i32 %id, 0; br i1 %leads, label %lead, label %rest; rest:; ret void; lead:; "+

@@ -103,7 +103,9 @@ func (d *Debugger) Hottest(n int) []HotSpot {
 
 // A Probe is told what one wave does.
 type Probe struct {
-	Atomic bool // the executor sets it after Step, if the instruction's accesses are atomic or volatile
+	// The executor sets these after Step.
+	Atomic   bool // the instruction's accesses are atomic or volatile
+	Compares bool // it is a compare-and-swap in compiled code, where that may be the end of an atomic's loop
 
 	d           *Debugger
 	group       Dim
@@ -129,7 +131,7 @@ func (l *Launch) NewProbe() *Probe {
 func (p *Probe) Step(instruction any, lanes Mask) {
 	d := p.d
 	d.now++
-	if p.instruction, p.Atomic, p.event = instruction, false, nil; d.executor.IsAMDCode {
+	if p.instruction, p.Atomic, p.Compares, p.event = instruction, false, false, nil; d.executor.IsAMDCode {
 		p.Converge()
 	}
 	if !d.Profile {

@@ -9,6 +9,7 @@ type event struct {
 	time        uint64
 	history     *history
 	atomic      bool
+	compares    bool
 }
 
 // A cell is the shadow of a word or a byte. Of the reads since the last write it keeps three that are as unlike as
@@ -71,7 +72,7 @@ func (p *Probe) Access(lane int, address, size uint64, access Access) {
 		return
 	}
 	if p.event == nil || p.event.atomic != p.Atomic {
-		p.event = &event{p, p.instruction, p.d.now, p.history, p.Atomic}
+		p.event = &event{p, p.instruction, p.d.now, p.history, p.Atomic, p.Compares}
 	}
 	for at, end := address, address+size; at < end; {
 		page := p.d.shadows.pageAt(at)
@@ -108,9 +109,16 @@ func (p *Probe) touch(c *cell, lane int, address uint64, access Access) {
 	c.events[lastWrite], c.lanes[lastWrite] = p.event, uint8(lane)
 }
 
-// mayBeAtomics reports whether an earlier access and the current one, of which one writes, can both be atomic.
+// mayBeAtomics reports whether an earlier access and the current one, of which one writes, can both have been atomic
+// before they were compiled.
 func (p *Probe) mayBeAtomics(earlier *event, was, access Access) bool {
-	return earlier.atomic && p.Atomic || p.d.executor.IsAMDCode && (earlier.atomic && was == Read || p.Atomic && access == Read)
+	switch {
+	case earlier.atomic == p.Atomic:
+		return p.Atomic
+	case earlier.compares && access == Read, p.Compares && was == Read: // a loop gets its first guess by a plain load
+		return true
+	}
+	return p.d.executor.IsAMDCode && (earlier.atomic && was == Read || p.Atomic && access == Read)
 }
 
 func (p *Probe) checkOrder(c *cell, slot, lane int, address uint64, access Access) {

@@ -45,6 +45,7 @@ func (t *transfer) findAtomic(in *inst) bool {
 	case "umin", "umax", "fmin", "fmax", "fcmpswap":
 		kind, stem = stem[0], stem[1:]
 	}
+	t.compares = strings.HasPrefix(stem, "cmp")
 	op := &t.atomic
 	op.bits, op.signed = uint8(8*t.size), kind == 'i'
 	if words := strings.Split(in.Op.String(), "_"); slices.Contains(words, "pk") {

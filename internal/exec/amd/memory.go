@@ -20,6 +20,7 @@ type transfer struct {
 	place      field // the half that a d16 load writes
 	clearsRest bool  // with error correction, registers are written whole
 	atomic     operation
+	compares   bool   // and swaps
 	stride     uint32 // what the two offsets of a DS instruction count
 }
 

@@ -82,7 +82,7 @@ func (o *opcode) atomic() {
 	n, t := o.vectorLength(), o.nextType(anyData)
 	o.polls, o.slots = o.base == "atom", []slot{{role: result, typ: t, elems: n}, {role: address}, {typ: t, elems: n}}
 	var update formula
-	if o.has("cas") {
+	if o.compares = o.has("cas"); o.compares {
 		update = func(old, expected, x, _ uint64) uint64 { return choose(old == expected, x, old) }
 		o.slots = append(o.slots, slot{typ: t})
 		o.require(n == 1)

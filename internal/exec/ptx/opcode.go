@@ -19,6 +19,7 @@ type operation struct {
 	delay      uint64 // modelled cycles beyond the first
 	polls      bool   // a loop around it may be waiting for another thread
 	isAtomic   bool   // or volatile
+	compares   bool   // and swaps
 	run        func(w *Warp, in *instruction, lanes exec.Mask)
 	exchange   func(w *Warp, lanes exec.Mask) // see collective.go
 }

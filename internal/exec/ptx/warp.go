@@ -128,7 +128,7 @@ func (w *Warp) runWatched(p *exec.Probe, in *instruction) {
 		p.Step(step{w.frame.function, in}, w.active)
 		defer func(before uint64) { p.Spend(w.Stats.Cycles - before) }(w.Stats.Cycles)
 	}
-	p.Atomic = in.isAtomic
+	p.Atomic, p.Compares = in.isAtomic, in.compares && !w.isInterpreted()
 	w.runActive(in)
 }
 
