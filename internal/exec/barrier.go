@@ -16,7 +16,9 @@ func (l *Launch) NewBarrier(waves int) Barrier { return Barrier{launch: l, membe
 
 // Signal notes that a wave has arrived, and reports whether it is the first. Its probe may be nil.
 func (b *Barrier) Signal(p *Probe, lanes Mask) (t Ticket, isFirst bool) {
-	p.Arrive(0, nil, lanes, true)
+	if p != nil {
+		p.Arrive(0, nil, lanes, !p.d.executor.runsOpenMP())
+	}
 	t, isFirst = Ticket(b.phase+1), b.arrived == 0
 	b.arrived++
 	b.complete()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // A Debugger watches one launch at a time. Set what it is to do before, and ask for the results afterwards, also
@@ -24,6 +25,7 @@ type Progress struct {
 
 // An Executor is what a debugger must know of the interpreter or an emulator.
 type Executor struct {
+	Kernel   string
 	Memory   *Memory
 	Stats    *Stats
 	WaveSize int
@@ -33,6 +35,10 @@ type Executor struct {
 
 	Describe func(instruction any) Place
 }
+
+// runsOpenMP reports whether the kernel has the name of a target region. The runtimes for those let waves meet at
+// different barriers, and mix atomic loads and stores with other atomics.
+func (e *Executor) runsOpenMP() bool { return strings.HasPrefix(e.Kernel, "__omp_offloading_") }
 
 // A Place is an instruction, as a user can find it.
 type Place struct {

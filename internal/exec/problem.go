@@ -68,8 +68,8 @@ type arrival struct {
 	expectsAll  bool
 }
 
-// Arrive says that lanes have come to a barrier, which may be meant for only a part of the work-group. If the
-// instruction is nil, it is that of the last Step. The probe may be nil.
+// Arrive says that lanes have come to a barrier, and whether it expects all threads of the work-group at this one
+// instruction. If that is nil, it is that of the last Step. The probe may be nil.
 func (p *Probe) Arrive(barrier int, instruction any, lanes Mask, expectsAll bool) {
 	if p == nil || !p.d.Check {
 		return

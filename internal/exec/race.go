@@ -118,7 +118,8 @@ func (p *Probe) mayBeAtomics(earlier *event, was, access Access) bool {
 	case earlier.compares && access == Read, p.Compares && was == Read: // a loop gets its first guess by a plain load
 		return true
 	}
-	return p.d.executor.IsAMDCode && (earlier.atomic && was == Read || p.Atomic && access == Read)
+	e := &p.d.executor
+	return e.IsAMDCode && (earlier.atomic && was == Read || p.Atomic && access == Read || e.runsOpenMP())
 }
 
 func (p *Probe) checkOrder(c *cell, slot, lane int, address uint64, access Access) {

@@ -17,7 +17,7 @@ import (
 
 var (
 	chips      = flag.String("chips", "sm_80,gfx900", "the chips that the programs run on")
-	isThorough = flag.Bool("thorough", false, "run all programs, in more ways and at more sizes, and look for data races")
+	isThorough = flag.Bool("thorough", false, "run all programs, in more ways and at more sizes")
 )
 
 func writeSource(t testing.TB, source []byte) string {
@@ -69,17 +69,13 @@ func runCases(t *testing.T, where string, m run.Module, cases []omptest.Case, sh
 	for _, c := range cases {
 		for _, shape := range shapes {
 			launch, check := c.Launch(shape[0], shape[1])
-			// In AMD's code an atomic load or store looks like any other, so races are sought elsewhere.
-			seeksRaces := *isThorough && shape[0] < 4 && (!c.Repeats || shape[0] == 1) && !strings.HasPrefix(m.Chip(), "gfx")
-			launch.MaxSteps, launch.Debugger = 20e6, &run.Debugger{Check: seeksRaces}
+			launch.MaxSteps, launch.Debugger = 20e6, &run.Debugger{Check: shape[0] < 4 && (!c.Repeats || shape[0] == 1)}
 			_, err := m.Launch(t.Context(), launch)
 			if err == nil {
 				err = check()
 			}
 			for _, p := range launch.Debugger.Problems() {
-				if p.Kind == run.DataRace { // threads come to the runtime's barriers from different places by design
-					err = errors.Join(err, errors.New(p.String()))
-				}
+				err = errors.Join(err, errors.New(p.String()))
 			}
 			if err != nil {
 				t.Errorf("%s, %s, %d teams of %d: %v", where, c.Name, launch.Grid[0], shape[1], err)

@@ -18,6 +18,7 @@ import (
 // A machine is the state of one launch.
 type machine struct {
 	object  *Object
+	kernel  string
 	chip    *target.Chip
 	rules   *behaviour
 	decoder *isa.Decoder
@@ -67,7 +68,8 @@ func (o *Object) Run(ctx context.Context, launch exec.Launch) (exec.Stats, error
 	if err != nil {
 		return exec.Stats{}, err
 	}
-	for m.group = range launch.Groups(exec.Executor{Memory: &m.memory, Stats: &m.stats, WaveSize: m.size, IsAMDCode: true, Describe: m.describe}) {
+	executor := exec.Executor{Kernel: m.kernel, Memory: &m.memory, Stats: &m.stats, WaveSize: m.size, IsAMDCode: true, Describe: m.describe}
+	for m.group = range launch.Groups(executor) {
 		if err := m.runGroup(); err != nil {
 			return m.stats, err
 		}
@@ -86,7 +88,7 @@ func (o *Object) prepare(ctx context.Context, launch *exec.Launch) (*machine, er
 		return nil, err
 	}
 	m := &machine{
-		object: o, launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
+		object: o, kernel: names[index], launch: launch, budget: launch.Budget(ctx), code: map[uint64]*inst{},
 		writes: writeLog{pages: map[uint64]*stampPage{}}, scalarCache: scalarCache{regions: map[*exec.Region][]uint32{}},
 	}
 	if m.image, err = o.instantiate(&m.memory); err != nil {

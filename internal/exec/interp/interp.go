@@ -71,7 +71,7 @@ func (m *machine) run(ctx context.Context) (_ exec.Stats, err error) {
 	}
 	m.grid = ptx.Grid{Launch: launch, Stats: &m.stats, Budget: &m.budget}
 	shared := make([]byte, m.dispatch.SharedBytes)
-	for group := range launch.Groups(exec.Executor{Memory: &m.memory, Stats: &m.stats, WaveSize: m.waveSize, Describe: m.describe}) {
+	for group := range launch.Groups(exec.Executor{Kernel: m.kernel.Name, Memory: &m.memory, Stats: &m.stats, WaveSize: m.waveSize, Describe: m.describe}) {
 		exec.FillGarbage(shared)
 		if err = m.runGroup(group, shared); err != nil {
 			break

@@ -172,7 +172,8 @@ func (o *opcode) barrier() {
 		o.exchanges(true, func(*Warp, exec.Mask) {})
 		return
 	}
-	o.ignore("cta", "aligned")
+	o.ignore("cta")
+	isAligned := o.has("aligned") || o.base == "bar"
 	const arrive, reduce = 1, 2
 	action := o.need("sync", "arrive", "red")
 	o.slots = []slot{{typ: u32}, {typ: u32, optional: action != arrive}}
@@ -196,7 +197,7 @@ func (o *opcode) barrier() {
 		if action != arrive {
 			w.held, b.waiting = w.held|lanes, append(b.waiting, waiter{w, lanes, outcome})
 		}
-		w.showArrival(int(id), lanes, threads == 0)
+		w.showArrival(int(id), lanes, isAligned && threads == 0)
 		w.tryRelease(int(id))
 	})
 }

@@ -66,7 +66,7 @@ func (p *Program) Run(ctx context.Context, launch exec.Launch) (stats exec.Stats
 	if err := exec.Catch(func() { shared = g.load(f, &kernel, &memory) }).Err; err != nil {
 		return stats, err
 	}
-	for id := range launch.Groups(exec.Executor{Memory: &memory, Stats: &stats, WaveSize: warpSize, Describe: p.describe}) {
+	for id := range launch.Groups(exec.Executor{Kernel: f.name, Memory: &memory, Stats: &stats, WaveSize: warpSize, Describe: p.describe}) {
 		exec.FillGarbage(shared)
 		block, warps := g.NewBlock(id), make([]*Warp, (launch.Block.Count()+warpSize-1)/warpSize)
 		for i := range warps {
