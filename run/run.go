@@ -46,7 +46,7 @@ type Launch struct {
 	Block       Dim    // in threads
 	SharedBytes uint32 // dynamic shared memory
 	Args        []Arg
-	Output      io.Writer // for what the kernel prints; may be nil
+	Output      io.Writer // for what the kernel prints; may be nil. A card prints to standard output
 
 	// MaxSteps is the number of wave instructions after which the launch fails with ErrStepLimit.
 	// Zero means DefaultMaxSteps.

@@ -27,7 +27,9 @@ const addPTX = `.version 7.0
 	ret;
 }`
 
-// A fakeCard stands in for the driver. Its only kernel is that of addPTX.
+const allocationGap = 1 << 20
+
+// A fakeCard stands in for the driver. Every kernel does what that of addPTX does.
 type fakeCard struct {
 	memory  map[uint64][]byte
 	next    uint64
@@ -49,7 +51,7 @@ func (c *fakeCard) driver() *driver {
 		contextRelease:  func(int32) status { return success },
 		contextPush:     accept, contextPop: create, moduleUnload: accept, eventDestroy: accept,
 		alloc: func(address *uint64, n uint64) status {
-			c.next++
+			c.next += allocationGap
 			*address, c.memory[c.next] = c.next, make([]byte, n)
 			return success
 		},
@@ -72,7 +74,8 @@ func (c *fakeCard) driver() *driver {
 		launch: func(_ handle, _, _, _, threads, _, _, _ uint32, _ handle, params, _ *unsafe.Pointer) status {
 			args := unsafe.Slice(params, 2)
 			for i := range threads {
-				*(*uint32)(unsafe.Pointer(&c.memory[*(*uint64)(args[0])][4*i])) += *(*uint32)(args[1])
+				address := *(*uint64)(args[0]) + 4*uint64(i)
+				*(*uint32)(unsafe.Pointer(&c.memory[address-address%allocationGap][address%allocationGap])) += *(*uint32)(args[1])
 			}
 			return success
 		},
@@ -103,6 +106,12 @@ func exercise(t *testing.T, d *Device) {
 	}
 	if err := errors.Join(resident.CopyTo(run.Buffer(data)), resident.Close()); err != nil || !slices.Equal(data, []uint32{211, 212, 213}) || stats.Nanoseconds == 0 {
 		t.Errorf("got %v after %d ns; error %v", data, stats.Nanoseconds, err)
+	}
+	withSpare := must(d.Load([]byte(strings.Replace(addPTX, ".u32 n)", ".u32 n, .param .u64 spare, .param .u64 empty)", 1))))
+	whole := []uint32{1, 2, 3, 4, 5}
+	must(withSpare.Launch(t.Context(), adding(run.Buffer(whole[2:]), run.Value[uint32](10), run.Buffer(whole[:4]), run.Buffer[uint32](nil))))
+	if !slices.Equal(whole, []uint32{1, 2, 13, 14, 15}) {
+		t.Errorf("buffers that overlap hold %v", whole)
 	}
 	for want, args := range map[string][]run.Arg{
 		"takes 2 arguments, not 1":   {run.Buffer(data)},
@@ -150,8 +159,36 @@ func TestKernelThatFaultsOrNeverEnds(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	driver.eventQuery = func(handle) status { cancel(); return notReady }
-	if _, err := m.Launch(ctx, adding(run.Buffer(data), run.Value[uint32](1))); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+	if _, err := m.Launch(ctx, adding(run.Buffer(data), run.Value[uint32](1))); !errors.Is(err, context.Canceled) || len(card.memory) != 1 {
+		t.Errorf("got %v, and the kernel that runs on has %d buffers", err, len(card.memory))
+	}
+	if _, err := m.Launch(ctx, adding(run.Buffer(data), run.Value[uint32](1))); !errors.Is(err, context.Canceled) || len(card.memory) != 1 {
+		t.Errorf("got %v, and a launch that never began leaves %d buffers", err, len(card.memory)-1)
+	}
+}
+
+func TestCloseWaitsForALaunch(t *testing.T) {
+	driver := (&fakeCard{memory: map[uint64][]byte{}}).driver()
+	m, closed, polls := must(must(open(driver, 0)).Load([]byte(addPTX))), make(chan error, 1), 0
+	driver.eventQuery = func(handle) status {
+		if polls++; polls == 1 {
+			go func() { closed <- m.Close() }()
+		}
+		if polls < 20 {
+			return notReady
+		}
+		if len(closed) > 0 {
+			t.Error("the module is unloaded while its kernel runs")
+		}
+		return success
+	}
+	launch := adding(run.Buffer(make([]uint32, 3)), run.Value[uint32](1))
+	must(m.Launch(t.Context(), launch))
+	if err := <-closed; err != nil {
+		t.Error(err)
+	}
+	if _, err := m.Launch(t.Context(), launch); err == nil {
+		t.Error("a closed module launches")
 	}
 }
 
