@@ -34,6 +34,7 @@ type fakeCard struct {
 	memory  map[uint64][]byte
 	next    uint64
 	outcome status // of every kernel
+	flushes int    // of what kernels print
 }
 
 func (c *fakeCard) driver() *driver {
@@ -79,10 +80,11 @@ func (c *fakeCard) driver() *driver {
 			}
 			return success
 		},
-		eventCreate:  func(h *handle, _ uint32) status { return create(h) },
-		eventRecord:  func(handle, handle) status { return success },
-		eventQuery:   func(handle) status { return c.outcome },
-		eventElapsed: func(milliseconds *float32, _, _ handle) status { *milliseconds = 0.5; return success },
+		eventCreate:      func(h *handle, _ uint32) status { return create(h) },
+		eventRecord:      func(handle, handle) status { return success },
+		eventQuery:       func(handle) status { return c.outcome },
+		eventSynchronize: func(handle) status { c.flushes++; return success },
+		eventElapsed:     func(milliseconds *float32, _, _ handle) status { *milliseconds = 0.5; return success },
 	}
 }
 
@@ -136,8 +138,8 @@ func exercise(t *testing.T, d *Device) {
 func TestOnAFakeCard(t *testing.T) {
 	card := &fakeCard{memory: map[uint64][]byte{}}
 	d := must(open(card.driver(), 0))
-	if exercise(t, d); len(card.memory) != 0 || d.Chip() != "sm_87" {
-		t.Errorf("%d buffers are left on an %s", len(card.memory), d.Chip())
+	if exercise(t, d); len(card.memory) != 0 || card.flushes != 4 || d.Chip() != "sm_87" {
+		t.Errorf("%d buffers are left after %d flushes on an %s", len(card.memory), card.flushes, d.Chip())
 	}
 }
 

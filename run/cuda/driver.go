@@ -68,11 +68,12 @@ type driver struct {
 	functionAttribute func(function handle, attribute, value int32) status
 	launch            func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32, stream handle, params, extra *unsafe.Pointer) status
 
-	eventCreate  func(event *handle, flags uint32) status
-	eventRecord  func(event, stream handle) status
-	eventQuery   func(event handle) status
-	eventElapsed func(milliseconds *float32, start, end handle) status
-	eventDestroy func(event handle) status
+	eventCreate      func(event *handle, flags uint32) status
+	eventRecord      func(event, stream handle) status
+	eventQuery       func(event handle) status
+	eventSynchronize func(event handle) status
+	eventElapsed     func(milliseconds *float32, start, end handle) status
+	eventDestroy     func(event handle) status
 }
 
 func (d *driver) symbols() map[string]any {
@@ -85,7 +86,7 @@ func (d *driver) symbols() map[string]any {
 		"cuModuleLoadDataEx": &d.moduleLoad, "cuModuleUnload": &d.moduleUnload, "cuModuleGetFunction": &d.moduleFunction,
 		"cuFuncSetAttribute": &d.functionAttribute, "cuLaunchKernel": &d.launch,
 		"cuEventCreate": &d.eventCreate, "cuEventRecord": &d.eventRecord, "cuEventQuery": &d.eventQuery,
-		"cuEventElapsedTime": &d.eventElapsed, "cuEventDestroy_v2": &d.eventDestroy,
+		"cuEventSynchronize": &d.eventSynchronize, "cuEventElapsedTime": &d.eventElapsed, "cuEventDestroy_v2": &d.eventDestroy,
 	}
 }
 

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,8 +113,8 @@ func (d *driver) run(ctx context.Context, module handle, j *job) error {
 	if j.isRunning = outcome == notReady; j.isRunning {
 		return ctx.Err()
 	}
-	if outcome == success {
-		outcome = d.eventElapsed(&j.milliseconds, start, end)
+	if outcome == success { // a query does not flush what the kernel has printed (CUDA C++ Programming Guide, "Formatted Output")
+		outcome = cmp.Or(d.eventSynchronize(end), d.eventElapsed(&j.milliseconds, start, end))
 	}
 	return d.check(outcome, doing)
 }
