@@ -144,6 +144,8 @@ func (f *File) attribute(r *record) (a ir.Attr) {
 	}
 	if n := f.operand(r); n < uint64(len(attributeNames)) {
 		a.Key = attributeNames[n]
+	} else if f.release() > newestRelease { // it may do more than promise
+		f.fail("the attribute with code %d is not supported", n)
 	}
 	switch form {
 	case bareAttribute, untypedAttribute:

@@ -13,6 +13,7 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/intake"
 	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/target"
 	"github.com/simtc/simtc/internal/testenv"
 )
 
@@ -42,14 +43,18 @@ func TestGivesWhatTextGives(t *testing.T) {
 	}
 }
 
-func assemble(t *testing.T, tool, src string) *ir.Module {
+func bitcodeOf(t *testing.T, tool, src string) []byte {
 	cmd := exec.Command(testenv.Tool(t, tool))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(src), t.Output()
 	code, err := cmd.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := Read("k.bc", code, intake.Options{})
+	return code
+}
+
+func assemble(t *testing.T, tool, src string) *ir.Module {
+	m, err := Read("k.bc", bitcodeOf(t, tool, src), intake.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,6 +125,29 @@ func TestNamesANewerProducer(t *testing.T) {
 	var err error = &ir.Error{Message: "wrong"}
 	if (&File{producer: "LLVM30.1.0"}).explain(&err); !strings.Contains(err.Error(), "LLVM30.1.0") {
 		t.Error(err)
+	}
+}
+
+func TestRefusesAttributesOfANewerRelease(t *testing.T) {
+	f := &File{Module: ir.NewModule(target.AMD), producer: "LLVM30.1.0"}
+	f.Module.Source, f.build.Func = &ir.Source{}, f.Module.Constants
+	err := func() (err error) {
+		defer ir.Catch(&err)
+		f.attribute(&record{ops: []uint64{numberAttribute, uint64(len(attributeNames)), 5}})
+		return nil
+	}()
+	if err == nil {
+		t.Error("an attribute that may change what the code means is dropped")
+	}
+}
+
+func TestRefusesThreadLocalsOnDemand(t *testing.T) {
+	f, err := Open("k.bc", bitcodeOf(t, "llvm-as-22", "@own = thread_local global i32 0"), intake.Options{})
+	if err == nil {
+		_, err = f.Lookup("own")
+	}
+	if err == nil || !strings.Contains(err.Error(), "thread-local") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -53,6 +53,9 @@ func (f *File) global(s *symbol) *ir.Global {
 		default:
 			f.aliasHeader(s, &r)
 		}
+		if s.global.ThreadLocal != "" && !f.build.KeepSpelling { // a library's module is never finished, which would tell
+			f.fail("@%s is thread-local, which is not supported on a GPU", s.name)
+		}
 	}
 	return s.global
 }
