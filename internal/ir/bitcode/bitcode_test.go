@@ -78,6 +78,20 @@ func TestAttributesAreThoseOfText(t *testing.T) {
 	}
 }
 
+func TestExpressionsOnVectorsAreThoseOfText(t *testing.T) {
+	src := strings.ReplaceAll(`@g = global i8 0
+		@a = global i32 extractelement (PAIR, i64 1)
+		@b = global <2 x i32> insertelement (PAIR, i32 7, i8 ptrtoint (ptr @g to i8))`,
+		"PAIR", "<2 x i32> bitcast (i64 ptrtoint (ptr @g to i64) to <2 x i32>)")
+	want, err := text.Read("k.ll", []byte(src), intake.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := assemble(t, "llvm-as-22", src); essence(got) != essence(want) {
+		t.Errorf("got %s", essence(got))
+	}
+}
+
 func TestKeepsLocations(t *testing.T) {
 	const src = `define void @f() !dbg !3 { ret void, !dbg !DILocation(line: 7, column: 2, scope: !3) }
 		!llvm.module.flags = !{!0}
@@ -85,10 +99,11 @@ func TestKeepsLocations(t *testing.T) {
 		!0 = !{i32 2, !"Debug Info Version", i32 3}
 		!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2)
 		!2 = !DIFile(filename: "k.c", directory: "/")
-		!3 = distinct !DISubprogram(name: "f", file: !2, line: 5, unit: !1, spFlags: DISPFlagDefinition)`
+		!3 = distinct !DISubprogram(name: "f", file: !2, line: 5, unit: !1, spFlags: DISPFlagDefinition, retainedNodes: !{!4})
+		!4 = !DILocalVariable(name: "x", arg: 1, scope: !3)`
 	for _, tool := range []string{"llvm-as-14", "llvm-as-22"} {
 		got := string(text.Write(assemble(t, tool, src)))
-		for _, want := range []string{"ret void, !dbg", "(line: 7, column: 2, scope: !", `(name: "f", file: !`, `filename: "k.c"`} {
+		for _, want := range []string{"ret void, !dbg", "(line: 7, column: 2, scope: !", `(name: "f", file: !`, `filename: "k.c"`, "DICompileUnit(file: !", `(name: "x", arg: 1)`} {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s is not in\n%s", want, got)
 			}

@@ -22,6 +22,8 @@ const (
 	castExpression    = 11
 	oldGEPExpression  = 12
 	selectExpression  = 13
+	extractExpression = 14
+	insertExpression  = 15
 	compareExpression = 17
 	inBoundsGEP       = 20
 	dataConstant      = 22
@@ -182,6 +184,12 @@ func (f *File) expression(c *constant, t ir.Type, r *record) *ir.Value {
 		return b.Expression(op, t, 0, 0, f.part(c, r))
 	case selectExpression:
 		return b.Expression(ir.OpSelect, t, 0, 0, f.part(c, r), f.part(c, r), f.part(c, r))
+	case extractExpression:
+		_, vector, _, index := f.operand(r), f.part(c, r), f.operand(r), f.part(c, r)
+		return b.Expression(ir.OpExtractElement, t, 0, 0, vector, index)
+	case insertExpression:
+		vector, member, _, index := f.part(c, r), f.part(c, r), f.operand(r), f.part(c, r)
+		return b.Expression(ir.OpInsertElement, t, 0, 0, vector, member, index)
 	case compareExpression:
 		_, x, y := f.operand(r), f.part(c, r), f.part(c, r)
 		op, predicate := f.comparison(r)
