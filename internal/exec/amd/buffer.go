@@ -35,7 +35,7 @@ func (w *wave) accessBuffer(in *inst) (err error) {
 	case r.Swizzled && in.Mods&isa.Addr64 == 0, r.Flags&addThreadIDFlag != 0: // with addr64 a base may be negative
 		err = w.accessPrivateBuffer(in, r)
 	case !w.hasFormat(r):
-		err = fmt.Errorf("the buffer exec.Resource in s%d has the invalid data format 0", in.Src[1])
+		err = fmt.Errorf("the buffer resource in s%d has the invalid data format 0", in.Src[1])
 	default:
 		err = w.accessLinearBuffer(in, r)
 	}
@@ -51,7 +51,7 @@ func (w *wave) accessPrivateBuffer(in *inst, r exec.Resource) error {
 	frame := int64(r.Base+uint64(w.dword(in, in.Src[2]))) - scratchBase - int64(w.scratchOffset())
 	switch {
 	case !r.Swizzled || r.Flags != w.scratchResourceFlags() || r.Stride != 0 || in.Mods&(isa.IdxEn|isa.Addr64) != 0:
-		return fmt.Errorf("the swizzled buffer exec.Resource in s%d is not the private segment buffer", in.Src[1])
+		return fmt.Errorf("the swizzled buffer resource in s%d is not the private segment buffer", in.Src[1])
 	case frame < 0 || frame > int64(len(w.private)) || frame%int64(4*w.size) != 0:
 		return fmt.Errorf("the base and the scalar offset point %d bytes from the start of this wave's private memory", frame)
 	case in.transfer.size > 4:
