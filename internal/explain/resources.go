@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/abi"
@@ -103,42 +102,4 @@ func occupancyOf(chip *target.Chip, d abi.Demand) *Occupancy {
 	}
 	o.Next = d.Occupancy(chip)
 	return o
-}
-
-// mostPoints bounds the length of a profile.
-const mostPoints = 400
-
-func (s *subject) pressure(b *bank) *Pressure {
-	if b == nil || len(b.samples) == 0 {
-		return nil
-	}
-	origins := inherit(b.samples, func(at sample) (origin, bool) { return at.origin, at.closes })
-	p := &Pressure{Peak: b.samples[b.peak].live, Limit: b.limit, Location: s.locate(s.valueOf(origins[b.peak])), Live: []Live{}, Spills: b.spills}
-	run := (len(b.samples) + mostPoints - 1) / mostPoints
-	for i, at := range b.samples {
-		if i%run == 0 {
-			p.Profile = append(p.Profile, Point{Live: -1})
-		}
-		point := &p.Profile[i/run]
-		if point.Instructions++; at.live > point.Live {
-			point.Live, point.Location = at.live, s.locate(s.valueOf(origins[i]))
-		}
-	}
-	index := map[Location]int{}
-	for _, origin := range b.live {
-		v := s.valueOf(origin)
-		live := Live{Location: s.locate(v), Text: "arguments, ids and constants"}
-		if live.Location != s.Location {
-			live.Text = s.input.quote(live.Location)
-		}
-		line := live.Location.sourceLine()
-		if _, ok := index[line]; !ok {
-			index[line], p.Live = len(p.Live), append(p.Live, live)
-		}
-		p.Live[index[line]].Registers++
-	}
-	slices.SortFunc(p.Live, func(a, b Live) int {
-		return cmp.Or(b.Registers-a.Registers, a.Location.Line-b.Location.Line, cmp.Compare(a.Location.File, b.Location.File))
-	})
-	return p
 }
