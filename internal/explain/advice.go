@@ -50,12 +50,12 @@ func (s *subject) advise() {
 	s.adviseOnBranches()
 	s.adviseOnAccesses()
 	if s.Findings == nil {
-		s.clear()
+		s.findNothing()
 	}
 	s.Findings = ranked(s.Findings)
 }
 
-func (s *subject) clear() {
+func (s *subject) findNothing() {
 	at, text := s.Location, "Nothing to blame."
 	switch bs := s.Branches; {
 	case len(bs) == 0:

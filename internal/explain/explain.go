@@ -8,6 +8,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -217,7 +218,7 @@ func inherit[T any](code []T, describe func(T) (o origin, closes bool)) []origin
 	return origins
 }
 
-func instructions(blocks []*ir.Block) func(yield func(*ir.Value) bool) {
+func instructions(blocks []*ir.Block) iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
 		for _, b := range blocks {
 			for _, v := range b.Values {

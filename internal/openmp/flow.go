@@ -53,7 +53,7 @@ func newFlow(p *program) *flow {
 	for _, f := range p.functions {
 		g.nodes[g.first[f.Index]].exits = toCaller
 		if f.addressTaken {
-			g.nodes[g.first[f.Index]].exits |= toAnyone
+			g.show(g.first[f.Index])
 		}
 		for _, b := range f.Blocks {
 			for _, v := range b.Values {
@@ -68,6 +68,9 @@ func newFlow(p *program) *flow {
 func (g *flow) of(f *function, v *ir.Value) int32 { return g.first[f.Index] + 1 + v.ID }
 
 func (g *flow) connect(from, to int32) { g.nodes[to].sources = append(g.nodes[to].sources, from) }
+
+// show lets any thread see what flows into a node.
+func (g *flow) show(n int32) { g.nodes[n].exits |= toAnyone }
 
 func (g *flow) wordNode(w word) int32 {
 	n, ok := g.words[w]
@@ -104,12 +107,12 @@ func (g *flow) locate(ptr *ir.Value) (alloca *ir.Value, offset int64) {
 // expose gives up on what the alloca behind a pointer holds.
 func (g *flow) expose(ptr *ir.Value) {
 	if alloca, _ := g.locate(ptr); alloca != nil {
-		g.nodes[g.wordNode(word{alloca, allWords})].exits |= toAnyone
+		g.show(g.wordNode(word{alloca, allWords}))
 	}
 }
 
 func (g *flow) escape(f *function, ptr *ir.Value) {
-	g.nodes[g.of(f, ptr)].exits |= toAnyone
+	g.show(g.of(f, ptr))
 	g.expose(ptr)
 }
 
@@ -172,7 +175,7 @@ func (g *flow) addAccess(f *function, v *ir.Value, operand int) {
 	case isOneWord:
 		g.connect(g.wordNode(at), g.of(f, v))
 	case uint64(offset%argumentBytes)+g.Types.StoreSize(t) <= argumentBytes: // a pointer may be read as a number
-		g.nodes[g.wordNode(at)].exits |= toAnyone
+		g.show(g.wordNode(at))
 	default:
 		g.expose(v.Args[0])
 	}

@@ -52,7 +52,7 @@ func (g *flow) addRegion(f *function, arguments *ir.Value, region *function) {
 		if g.nodes[n].exits |= toRegion; region.Params[i].Type.IsPointer() {
 			g.connect(n, g.parameter(region, i))
 		} else {
-			g.nodes[n].exits |= toAnyone
+			g.show(n)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func promisesPrivacy(f *ir.Func, call *ir.Value, i int) bool {
 	isAlone, forgets := false, false
 	for _, face := range faces {
 		isAlone = isAlone || face != nil && face.Attrs.Has("nosync")
-		forgets = forgets || face.Param(i).Value("captures") == "none" || face.Param(i).Has("nocapture")
+		forgets = forgets || face.Param(i).Value("captures") == "none"
 	}
 	return isAlone && forgets
 }

@@ -49,12 +49,9 @@ func (v *variable) stride() uint64 { return ir.AlignUp(v.size, v.align) }
 
 // buildRecords begins each record at its first allocation, and ends it at the last release in a block.
 func (g *globalizer) buildRecords(f *function, records []*record) {
-	owners := map[*ir.Value]*record{}
+	begins, ends := map[*ir.Value]*record{}, map[*ir.Value]*record{}
 	for _, r := range records {
-		owners[r.variables[0].alloc] = r
-	}
-	ends := map[*ir.Value]*record{}
-	for _, r := range records {
+		begins[r.variables[0].alloc] = r
 		for _, v := range r.variables {
 			for _, free := range v.frees {
 				ends[free] = r
@@ -70,7 +67,7 @@ func (g *globalizer) buildRecords(f *function, records []*record) {
 		}
 	}
 	g.rewrite(func(v *ir.Value) {
-		if r := owners[v]; r != nil {
+		if r := begins[v]; r != nil {
 			g.begin(f, r)
 		}
 		g.Keep(v)

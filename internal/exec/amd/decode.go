@@ -15,7 +15,7 @@ import (
 type inst struct {
 	isa.Inst
 	offset, size uint64
-	next, target *inst // the target is the last that it jumped to
+	next, target *inst // the target is where it last jumped
 
 	run        func(*wave, *inst) error // nil until it is decoded
 	operations []operation              // of an ALU instruction: one, or one for each half if it is packed

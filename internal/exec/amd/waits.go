@@ -115,7 +115,7 @@ func (m *machine) counterOr(c, older isa.Counter) isa.Counter {
 	return c
 }
 
-// result returns the registers that a memory instruction writes, which may be none.
+// result returns the first registers that an instruction writes, which may be none.
 func (in *inst) result() isa.Range {
 	if len(in.writes) == 0 {
 		return isa.Range{}

@@ -6,14 +6,11 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 )
 
-// paramSpace is where NVPTX has a kernel's parameters.
-const paramSpace ir.Space = 101
-
 func spaceOf(pointer ir.Type) exec.Space {
 	switch pointer.Space() {
 	case ir.Flat:
 		return exec.Generic
-	case ir.GlobalSpace, ir.Constant, paramSpace:
+	case ir.GlobalSpace, ir.Constant, ir.KernelParams:
 		return exec.Global
 	case ir.Shared:
 		return exec.Shared

@@ -96,9 +96,10 @@ func (tr Trial) Run(t testing.TB, m *ir.Module) []exec.Arg {
 func (tr Trial) Compare(t testing.TB, got, want []exec.Arg) {
 	t.Helper()
 	size := tr.element().Bits() / 8
+	word := func(arg exec.Arg, at int) uint64 { return exec.GetUint(arg.Data[at:min(at+size, len(arg.Data))]) }
 	for n := range want {
 		for at := 0; at < len(want[n].Data); at += size {
-			if x, y := word(got[n].Data[at:], size), word(want[n].Data[at:], size); x != y && !tr.isNear(x, y) {
+			if x, y := word(got[n], at), word(want[n], at); x != y && !tr.isNear(x, y) {
 				t.Fatalf("element %d of argument %d is %#x, want %#x", at/size, n, x, y)
 			}
 		}
@@ -124,12 +125,6 @@ func (tr Trial) isNear(x, y uint64) bool {
 		return f.IsNaN(x) && f.IsNaN(y)
 	}
 	return max(x, y)-min(x, y) <= tr.ULPs
-}
-
-func word(data []byte, size int) uint64 {
-	var padded [8]byte
-	copy(padded[:size], data)
-	return binary.LittleEndian.Uint64(padded[:])
 }
 
 // Seeded returns that many bytes of scalars. Limits, small numbers and special values are frequent.
