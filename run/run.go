@@ -12,12 +12,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/simtc/simtc"
 	"github.com/simtc/simtc/internal/exec"
 	"github.com/simtc/simtc/internal/exec/amd"
 	"github.com/simtc/simtc/internal/exec/interp"
 	"github.com/simtc/simtc/internal/exec/ptx"
+	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/input"
 	"github.com/simtc/simtc/internal/pipeline"
 	"github.com/simtc/simtc/internal/target"
@@ -102,7 +104,7 @@ func Interpret(source []byte, o simtc.Options) (_ Module, err error) {
 			return nil, err
 		}
 	}
-	m, err := pipeline.Read(o.Name, bytes.Clone(source), input.Options{Triple: o.Triple})
+	m, err := read(bytes.Clone(source), &o, chip)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +112,25 @@ func Interpret(source []byte, o simtc.Options) (_ Module, err error) {
 		return nil, err
 	}
 	return &module{run: func(ctx context.Context, l exec.Launch) (Stats, error) { return interp.RunAs(ctx, m, l, chip) }}, nil
+}
+
+// read gives a module that has no triple the layout with which it would be compiled: that of the chip, which may be nil,
+// or else of the vendor that its kernels are for.
+func read(source []byte, o *simtc.Options, chip *target.Chip) (*ir.Module, error) {
+	m, err := pipeline.Read(o.Name, source, input.Options{Triple: o.Triple})
+	vendor := target.AMD
+	switch {
+	case err == nil && m.Triple != "":
+		return m, nil
+	case chip != nil:
+		vendor = chip.Vendor
+	case err == nil && slices.ContainsFunc(m.Definitions(), func(f *ir.Func) bool { return f.CallConv == ir.PTXKernel }):
+		vendor = target.NVIDIA
+	}
+	if placed, err := pipeline.Read(o.Name, source, input.Options{Triple: o.Triple, Vendor: vendor}); err == nil {
+		return placed, nil
+	}
+	return m, err
 }
 
 // A module is a program on an emulator or the interpreter.

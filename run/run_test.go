@@ -75,3 +75,26 @@ func TestModulesBehaveAlike(t *testing.T) {
 		})
 	}
 }
+
+// LLVM's own layout would put the second field at 4, and give a buffer resource 64 bits.
+func TestInterpretsWithTheLayoutOfAChip(t *testing.T) {
+	const body = ` void @k(ptr addrspace(1) %p) {
+		%field = getelementptr { i32, i64 }, ptr addrspace(1) %p, i32 0, i32 1
+		store i32 3, ptr addrspace(1) %field
+		`
+	for _, c := range []struct{ chip, source string }{
+		{"", "define amdgpu_kernel" + body + "call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 4, i32 0)"},
+		{"", "define ptx_kernel" + body + "call i32 @llvm.nvvm.activemask()"},
+		{"gfx900", "define amdgpu_kernel" + body},
+		{"sm_80", "define ptx_kernel" + body},
+	} {
+		data := make([]int32, 4)
+		module, err := run.Interpret([]byte(c.source+"\nret void }"), simtc.Options{Chip: c.chip})
+		if err == nil {
+			_, err = module.Launch(t.Context(), run.Launch{Grid: run.Dim{1}, Block: run.Dim{1}, Args: []run.Arg{run.Buffer(data)}})
+		}
+		if err != nil || data[2] != 3 {
+			t.Errorf("%s\nfor %q: got %v, %v", c.source, c.chip, data, err)
+		}
+	}
+}
