@@ -87,8 +87,9 @@ func (l *Library) definition(name string) *ir.Global {
 	return g
 }
 
-// Defines reports whether the library exports a definition of a name. If that is malformed, it panics with the error.
-func (l *Library) Defines(name string) bool {
+// Defines reports whether a library exports a definition of a name. If that is malformed, it panics with the error.
+// It is no method, since users of package simtc would see that.
+func Defines(l *Library, name string) bool {
 	defer lock([]*Library{l})()
 	return l.definition(name) != nil
 }

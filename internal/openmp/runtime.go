@@ -72,10 +72,12 @@ func newRuntime(m *ir.Module, warp int) *runtime {
 }
 
 func (r *runtime) takesState(entry string) bool {
-	return entry != "" && r.library.Defines(statePrefix+entry)
+	return entry != "" && link.Defines(r.library, statePrefix+entry)
 }
 
-func (r *runtime) serves(entry string) bool { return r.library.Defines(entry) || r.takesState(entry) }
+func (r *runtime) serves(entry string) bool {
+	return link.Defines(r.library, entry) || r.takesState(entry)
+}
 
 // wrapEntriesUsedAsValues gives a body to each entry point whose address is taken, so that only calls are left.
 func (r *runtime) wrapEntriesUsedAsValues() {
