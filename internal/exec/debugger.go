@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // A Debugger watches one launch at a time. Set what it is to do before, and ask for the results afterwards, also
@@ -24,6 +25,7 @@ type Progress struct {
 
 // An Executor is what a debugger must know of the interpreter or an emulator.
 type Executor struct {
+	Kernel   string
 	Memory   *Memory
 	Stats    *Stats
 	WaveSize int
@@ -33,6 +35,10 @@ type Executor struct {
 
 	Describe func(instruction any) Place
 }
+
+// runsOpenMP reports whether the kernel has the name of a target region. The runtimes for those let waves meet at
+// different barriers, and mix atomic loads and stores with other atomics.
+func (e *Executor) runsOpenMP() bool { return strings.HasPrefix(e.Kernel, "__omp_offloading_") }
 
 // A Place is an instruction, as a user can find it.
 type Place struct {
@@ -103,7 +109,9 @@ func (d *Debugger) Hottest(n int) []HotSpot {
 
 // A Probe is told what one wave does.
 type Probe struct {
-	Atomic bool // the executor sets it after Step, if the instruction's accesses are atomic or volatile
+	// The executor sets these after Step.
+	Atomic   bool // the instruction's accesses are atomic or volatile
+	Compares bool // it is a compare-and-swap in compiled code, where that may be the end of an atomic's loop
 
 	d           *Debugger
 	group       Dim
@@ -129,7 +137,7 @@ func (l *Launch) NewProbe() *Probe {
 func (p *Probe) Step(instruction any, lanes Mask) {
 	d := p.d
 	d.now++
-	if p.instruction, p.Atomic, p.event = instruction, false, nil; d.executor.IsAMDCode {
+	if p.instruction, p.Atomic, p.Compares, p.event = instruction, false, false, nil; d.executor.IsAMDCode {
 		p.Converge()
 	}
 	if !d.Profile {

@@ -13,6 +13,7 @@ import (
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/ir/intake"
 	"github.com/simtc/simtc/internal/ir/text"
+	"github.com/simtc/simtc/internal/target"
 	"github.com/simtc/simtc/internal/testenv"
 )
 
@@ -42,14 +43,18 @@ func TestGivesWhatTextGives(t *testing.T) {
 	}
 }
 
-func assemble(t *testing.T, tool, src string) *ir.Module {
+func bitcodeOf(t *testing.T, tool, src string) []byte {
 	cmd := exec.Command(testenv.Tool(t, tool))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(src), t.Output()
 	code, err := cmd.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := Read("k.bc", code, intake.Options{})
+	return code
+}
+
+func assemble(t *testing.T, tool, src string) *ir.Module {
+	m, err := Read("k.bc", bitcodeOf(t, tool, src), intake.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,6 +78,20 @@ func TestAttributesAreThoseOfText(t *testing.T) {
 	}
 }
 
+func TestExpressionsOnVectorsAreThoseOfText(t *testing.T) {
+	src := strings.ReplaceAll(`@g = global i8 0
+		@a = global i32 extractelement (PAIR, i64 1)
+		@b = global <2 x i32> insertelement (PAIR, i32 7, i8 ptrtoint (ptr @g to i8))`,
+		"PAIR", "<2 x i32> bitcast (i64 ptrtoint (ptr @g to i64) to <2 x i32>)")
+	want, err := text.Read("k.ll", []byte(src), intake.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := assemble(t, "llvm-as-22", src); essence(got) != essence(want) {
+		t.Errorf("got %s", essence(got))
+	}
+}
+
 func TestKeepsLocations(t *testing.T) {
 	const src = `define void @f() !dbg !3 { ret void, !dbg !DILocation(line: 7, column: 2, scope: !3) }
 		!llvm.module.flags = !{!0}
@@ -80,10 +99,11 @@ func TestKeepsLocations(t *testing.T) {
 		!0 = !{i32 2, !"Debug Info Version", i32 3}
 		!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2)
 		!2 = !DIFile(filename: "k.c", directory: "/")
-		!3 = distinct !DISubprogram(name: "f", file: !2, line: 5, unit: !1, spFlags: DISPFlagDefinition)`
+		!3 = distinct !DISubprogram(name: "f", file: !2, line: 5, unit: !1, spFlags: DISPFlagDefinition, retainedNodes: !{!4})
+		!4 = !DILocalVariable(name: "x", arg: 1, scope: !3)`
 	for _, tool := range []string{"llvm-as-14", "llvm-as-22"} {
 		got := string(text.Write(assemble(t, tool, src)))
-		for _, want := range []string{"ret void, !dbg", "(line: 7, column: 2, scope: !", `(name: "f", file: !`, `filename: "k.c"`} {
+		for _, want := range []string{"ret void, !dbg", "(line: 7, column: 2, scope: !", `(name: "f", file: !`, `filename: "k.c"`, "DICompileUnit(file: !", `(name: "x", arg: 1)`} {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s is not in\n%s", want, got)
 			}
@@ -120,6 +140,29 @@ func TestNamesANewerProducer(t *testing.T) {
 	var err error = &ir.Error{Message: "wrong"}
 	if (&File{producer: "LLVM30.1.0"}).explain(&err); !strings.Contains(err.Error(), "LLVM30.1.0") {
 		t.Error(err)
+	}
+}
+
+func TestRefusesAttributesOfANewerRelease(t *testing.T) {
+	f := &File{Module: ir.NewModule(target.AMD), producer: "LLVM30.1.0"}
+	f.Module.Source, f.build.Func = &ir.Source{}, f.Module.Constants
+	err := func() (err error) {
+		defer ir.Catch(&err)
+		f.attribute(&record{ops: []uint64{numberAttribute, uint64(len(attributeNames)), 5}})
+		return nil
+	}()
+	if err == nil {
+		t.Error("an attribute that may change what the code means is dropped")
+	}
+}
+
+func TestRefusesThreadLocalsOnDemand(t *testing.T) {
+	f, err := Open("k.bc", bitcodeOf(t, "llvm-as-22", "@own = thread_local global i32 0"), intake.Options{})
+	if err == nil {
+		_, err = f.Lookup("own")
+	}
+	if err == nil || !strings.Contains(err.Error(), "thread-local") {
+		t.Errorf("got %v", err)
 	}
 }
 
