@@ -31,6 +31,18 @@ type NamedMeta struct {
 	Nodes []*Meta
 }
 
+// Flag returns the number that !llvm.module.flags gives a name, or else another.
+func (m *Module) Flag(name string, otherwise uint64) uint64 {
+	for _, named := range m.NamedMeta {
+		for _, flag := range named.Nodes {
+			if value, ok := flag.Bits(2); ok && named.Name == "llvm.module.flags" && flag.Operands[1] != nil && flag.Operands[1].Text == name {
+				return value
+			}
+		}
+	}
+	return otherwise
+}
+
 // NewModule returns an empty module with the layout of a vendor.
 func NewModule(vendor target.Vendor) *Module {
 	m := &Module{Vendor: vendor, Triple: vendor.Triple(), DataLayout: VendorLayout(vendor)}

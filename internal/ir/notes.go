@@ -65,6 +65,15 @@ const (
 	AMDGPUKernel CallConv = 91
 )
 
+// IsForShaders reports whether a convention is that of a stage of AMD's graphics pipeline, from amdgpu_vs to amdgpu_cs_chain.
+func (c CallConv) IsForShaders() bool {
+	switch c {
+	case 87, 88, 89, 90, 93, 95, 96, 104, 105:
+		return true
+	}
+	return false
+}
+
 // An Attr is an attribute: noalias, align 4, byref(%T), memory(read), range(i32 0, 9) or "key"="value".
 type Attr struct {
 	Key    string

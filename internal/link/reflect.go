@@ -32,24 +32,13 @@ func (l *linker) reflect(f *ir.Func, call *ir.Value, loaded func(*ir.Global) *ir
 		}
 		return 10 * uint64(l.Chip.SM), true
 	case "__CUDA_FTZ":
-		return l.moduleFlag("nvvm-reflect-ftz", 0), true
+		return l.m.Flag("nvvm-reflect-ftz", 0), true
 	case "__CUDA_PREC_SQRT":
-		return l.moduleFlag("nvvm-reflect-prec-sqrt", 1), true
+		return l.m.Flag("nvvm-reflect-prec-sqrt", 1), true
 	case "__CUDA_PREC_DIV":
-		return l.moduleFlag("nvvm-reflect-prec-div", 1), true
+		return l.m.Flag("nvvm-reflect-prec-div", 1), true
 	}
 	return 0, true
-}
-
-func (l *linker) moduleFlag(name string, otherwise uint64) uint64 {
-	for _, named := range l.m.NamedMeta {
-		for _, flag := range named.Nodes {
-			if value, ok := flag.Bits(2); ok && named.Name == "llvm.module.flags" && flag.Operands[1] != nil && flag.Operands[1].Text == name {
-				return value
-			}
-		}
-	}
-	return otherwise
 }
 
 // reflectInModule answers the module's own questions.

@@ -24,7 +24,7 @@ const (
 func (j *Job) Compile(format Format) ([]byte, error) {
 	defer j.dismissWorkers()
 	j.compiling = true
-	list := j.plan(optimization, lowering)
+	list := j.plan(admission, optimization, lowering)
 	if j.Chip.Vendor == target.NVIDIA {
 		return j.compileForNVIDIA(list)
 	}

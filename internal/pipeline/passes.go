@@ -55,6 +55,7 @@ type pass struct {
 // passes lists every pass.
 var passes = []pass{
 	{name: "verify", function: func(*worker) {}}, // the reader has done it
+	{name: "admit", module: func(j *Job) { legalize.Admit(j.Module) }},
 	{name: "dce", aliases: []string{"adce", "bdce"}, function: func(w *worker) { w.analyses.Func.Sweep() }},
 
 	{name: "openmp-opt", aliases: []string{"openmp-opt-cgscc"}, module: func(j *Job) { openmp.Globalize(j.Module, j.waveSize(), openmp.Portable) }},
@@ -136,6 +137,9 @@ type step struct {
 	level  Level         // the lowest at which it runs
 	vendor target.Vendor // the only one for which it runs, if any
 }
+
+// admission comes before a compilation, while the module is as it was given.
+var admission = []step{{"admit", None, target.NoVendor}}
 
 // optimization takes valid IR to better IR. It is all of `opt -O2`.
 var optimization = []step{

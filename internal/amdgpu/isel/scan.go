@@ -18,7 +18,7 @@ func (s *Selector) waveScan(v *ir.Value) {
 	var results [2]pair
 	switch {
 	case !s.Chip.Has(target.DPP), x.IsWide() && operation >= ir.RMWMax:
-		s.refuse(v)
+		s.fn.Refuse(v, "this reduction of %s over the wave is not supported on %s", s.fn.Module.Types.String(v.Args[0].Type), s.Chip.Name)
 	case !x.IsWide():
 		results = s.scan(operation, x)
 	case operation == ir.RMWAdd:

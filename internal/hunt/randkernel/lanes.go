@@ -32,8 +32,9 @@ func (g *generator) exchange() {
 // These read only lanes that are active. The first few give the same to all lanes, but not to all waves.
 var amdLaneOperations = []string{
 	"$r = call i32 @llvm.amdgcn.readfirstlane.i32(i32 $0)",
-	"$r.b = call $T @llvm.amdgcn.ballot.$S(i1 $2); $r.c = call $T @llvm.ctpop.$S($T $r.b); $r.d = urem $T $r.b, 8191; $r.e = add $T $r.c, $r.d; $r.v = bitcast $T $r.e to <$W x i32>; $r = extractelement <$W x i32> $r.v, i32 0",
-	"$r.b = call $T @llvm.amdgcn.ballot.$S(i1 true); $r.c = call $T @llvm.ctlz.$S($T $r.b, i1 true); $r.v = bitcast $T $r.c to <$W x i32>; $r.n = extractelement <$W x i32> $r.v, i32 0; " +
+	"$r.b = call $T @llvm.amdgcn.ballot.$S(i1 {$2|true}); $r.c = call $T @llvm.ctpop.$S($T $r.b); $r.d = urem $T $r.b, 8191; $r.e = add $T $r.c, $r.d; $r.v = bitcast $T $r.e to <$W x i32>; $r = extractelement <$W x i32> $r.v, i32 0",
+	"$r.not = xor i1 $2, true; $r.no = call $T @llvm.amdgcn.ballot.$S(i1 $r.not); $r.yes = call $T @llvm.amdgcn.ballot.$S(i1 $2); " +
+		"$r.b = or $T $r.no, $r.yes; $r.c = call $T @llvm.ctlz.$S($T $r.b, i1 true); $r.v = bitcast $T $r.c to <$W x i32>; $r.n = extractelement <$W x i32> $r.v, i32 0; " +
 		"$r.l = sub i32 $L, $r.n; $r = call i32 @llvm.amdgcn.readlane.i32(i32 $0, i32 $r.l)",
 	"$r.b = call $T @llvm.amdgcn.ballot.$S(i1 $2); $r.c = icmp {eq|ne} $T $r.b, 0; $r = select i1 $r.c, i32 $0, i32 $1",
 	"$r.a = call i32 @llvm.amdgcn.mbcnt.lo(i32 $0, i32 $1); $r = call i32 @llvm.amdgcn.mbcnt.hi(i32 $1, i32 $r.a)",
