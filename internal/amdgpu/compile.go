@@ -73,7 +73,10 @@ func (c *Compiler) Compile(m *Module, facts *analysis.Set) {
 	}
 	out := &asm.Func{Blocks: c.emitter.Run(&c.code, plan, &c.frame), References: c.selector.References, FarJump: farJump}
 	if plan.IR.IsKernel() {
-		out.Kernel = &asm.Kernel{Inputs: plan.HardwareInputs(), AGPRs: c.frame.AGPRs, VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills}
+		out.Kernel = &asm.Kernel{
+			Args: describeArgs(plan.IR), Inputs: plan.HardwareInputs(),
+			AGPRs: c.frame.AGPRs, VGPRSpills: vector.Spills, SGPRSpills: scalar.Spills,
+		}
 		if c.frame.NeedsScratch(plan) {
 			out.Kernel.Inputs |= asm.PrivateSegmentWaveOffset
 		}

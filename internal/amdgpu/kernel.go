@@ -40,7 +40,6 @@ func (m *Module) describe(plan *abi.Func, k *asm.Kernel) {
 	k.FlushFloat, k.FlushDoubleAndHalf = f.FlushesDenormals(ir.F32), f.FlushesDenormals(ir.F64)
 	k.MaxWorkgroupSize, k.WorkgroupSize = f.MaxGroupSize(), f.RequiredGroupSize()
 	k.UniformGroups = f.Attrs.Value("uniform-work-group-size") == "true"
-	k.Args = describeArgs(f)
 	if k.HiddenArgs = plan.Inputs.Has(abi.ImplicitArgPtr); k.HiddenArgs {
 		k.Services = m.services(plan)
 	}

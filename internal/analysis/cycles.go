@@ -21,6 +21,7 @@ type Cycles struct {
 	innermost []*Cycle // by block
 	position  []int32  // by block, in Order
 	storage   []Cycle
+	whole     Cycle // stands for the function in layOut
 	work      []*ir.Block
 	entries   []*ir.Block
 }
@@ -179,11 +180,11 @@ func (cs *Cycles) layOut(order []*ir.Block) {
 	cs.All = cs.All[:0]
 	cs.Order = slab.Zeroed(cs.Order, len(order))
 	cs.position = slab.Filled(cs.position, len(cs.innermost), unreached)
-	whole := Cycle{Blocks: cs.Order[:0]}
+	cs.whole = Cycle{Blocks: cs.Order[:0]}
 	for _, b := range order {
-		c := cmp.Or(cs.innermost[b.ID], &whole)
+		c := cmp.Or(cs.innermost[b.ID], &cs.whole)
 		if c.Header == b {
-			parent := cmp.Or(c.Parent, &whole)
+			parent := cmp.Or(c.Parent, &cs.whole)
 			c.Index, c.Depth, c.start = len(cs.All), parent.Depth+1, parent.start+int32(len(parent.Blocks))
 			c.Blocks = cs.Order[c.start : c.start : c.start+c.size]
 			parent.Blocks = parent.Blocks[:len(parent.Blocks)+int(c.size)]

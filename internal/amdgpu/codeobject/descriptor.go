@@ -3,7 +3,6 @@ package codeobject
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"github.com/simtc/simtc/internal/amdgpu/asm"
 	"github.com/simtc/simtc/internal/amdgpu/isa"
@@ -44,14 +43,15 @@ type setting struct {
 // inText marks a directive that the assembler computes other fields from.
 const inText = -1
 
-func (k *kernel) settings() []setting {
+// settings yields those that the chip has.
+func (k *kernel) settings(yield func(setting) bool) {
 	input := func(i asm.Inputs) uint32 { return bit(k.Inputs&i != 0) }
 	denormals := func(flush bool) uint32 { return 3 * bit(!flush) }
 	granules := func(n, size int) uint32 { return uint32(max(n-1, 0) / size) }
 	chip := k.chip
 	architected, isRDNA := chip.Has(target.ArchitectedScratch), chip.Generation >= target.GFX10
 	vgprGranule := 4 << bit(chip.Has(target.AccRegisters) || chip.WaveSize == 32)
-	all := []setting{
+	for _, s := range []setting{
 		{true, "group_segment_fixed_size", 0, 0, k.SharedBytes},
 		{true, "private_segment_fixed_size", 4, 0, k.PrivateBytes},
 		{true, "kernarg_size", 8, 0, k.argumentBytes()},
@@ -86,8 +86,11 @@ func (k *kernel) settings() []setting {
 		{isRDNA, "memory_ordered", rsrc1, 30, 1},
 		{isRDNA, "forward_progress", rsrc1, 31, 1},
 		{chip.Generation >= target.GFX11, "inst_pref_size", rsrc3, 4, k.prefetchedLines()},
+	} {
+		if s.exists && !yield(s) {
+			return
+		}
 	}
-	return slices.DeleteFunc(all, func(s setting) bool { return !s.exists })
 }
 
 // prefetchedLines returns how much of its code is fetched before the kernel starts.
@@ -113,7 +116,7 @@ func (k *kernel) allocatedVGPRs() int {
 // descriptor returns the descriptor without the distance to the code.
 func (k *kernel) descriptor() []byte {
 	descriptor := make([]byte, descriptorBytes)
-	for _, s := range k.settings() {
+	for s := range k.settings {
 		if s.word != inText {
 			word := descriptor[s.word:]
 			binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)|s.value<<s.shift)

@@ -10,7 +10,7 @@ import (
 )
 
 // The metadata tells the runtime how to launch each kernel (AMDGPUUsage, "Code Object V5 Metadata").
-// It is a tree of mappings, lists, strings, booleans and uint32 values. Keys are in alphabetical order.
+// It is a tree of pointers to mappings, lists, strings, booleans and uint32 values. Keys are in alphabetical order.
 type (
 	mapping []entry
 	entry   struct {
@@ -45,8 +45,8 @@ func targetID(chip *target.Chip) string {
 	return id
 }
 
-func (o *object) metadata() mapping {
-	return mapping{
+func (o *object) metadata() *mapping {
+	return &mapping{
 		{"amdhsa.kernels", list{len(o.kernels), func(i int) any { return o.kernels[i].metadata() }}},
 		{"amdhsa.printf", when(len(o.Formats) > 0, list{len(o.Formats), func(i int) any { return o.Formats[i] }})},
 		{"amdhsa.target", targetID(o.Chip)},
@@ -54,10 +54,10 @@ func (o *object) metadata() mapping {
 	}
 }
 
-func (k *kernel) metadata() mapping {
+func (k *kernel) metadata() *mapping {
 	const defaultWorkgroupSize = 1024
 	args, size := k.arguments(), k.WorkgroupSize
-	return mapping{
+	return &mapping{
 		{".agpr_count", when(k.chip.Has(target.AccRegisters), uint32(k.AGPRs))},
 		{".args", when(args.length > 0, args)},
 		{".group_segment_fixed_size", k.SharedBytes},
@@ -85,7 +85,7 @@ func (k *kernel) arguments() list {
 	if k.HiddenArgs {
 		hidden = slices.DeleteFunc(k.hiddenArguments(), func(h hiddenArgument) bool { return !h.isPresent })
 	}
-	var m mapping
+	m := make(mapping, 0, 8)
 	start := k.hiddenStart()
 	return list{len(k.Args) + len(hidden), func(i int) any {
 		if i < len(k.Args) {
@@ -94,12 +94,12 @@ func (k *kernel) arguments() list {
 			h := &hidden[i-len(k.Args)]
 			m = append(m[:0], entry{".offset", start + h.offset}, entry{".size", h.size}, entry{".value_kind", h.kind})
 		}
-		return m
+		return &m
 	}}
 }
 
 func appendArgument(m mapping, arg *asm.Arg) mapping {
-	kinds := [...]string{asm.ByValue: "by_value", asm.GlobalBuffer: "global_buffer", asm.DynamicSharedPointer: "dynamic_shared_pointer"}
+	kinds := [...]any{asm.ByValue: "by_value", asm.GlobalBuffer: "global_buffer", asm.DynamicSharedPointer: "dynamic_shared_pointer"}
 	spaces := [...]any{"generic", "global", "region", "local", "constant", "private"}
 	var space any
 	if arg.Kind != asm.ByValue && int(arg.AddressSpace) < len(spaces) {
@@ -118,7 +118,7 @@ func appendArgument(m mapping, arg *asm.Arg) mapping {
 }
 
 type hiddenArgument struct {
-	kind         string
+	kind         any // a string
 	offset, size uint32
 	isPresent    bool
 }

@@ -43,10 +43,10 @@ func (m mapping) present() mapping {
 // pack ignores errors, for the encoder writes to memory.
 func pack(e *msgpack.Encoder, value any) {
 	switch value := value.(type) {
-	case mapping:
-		value = value.present()
-		_ = e.EncodeMapLen(len(value))
-		for _, entry := range value {
+	case *mapping:
+		entries := value.present()
+		_ = e.EncodeMapLen(len(entries))
+		for _, entry := range entries {
 			_ = e.EncodeString(entry.key)
 			pack(e, entry.value)
 		}
@@ -68,7 +68,7 @@ func pack(e *msgpack.Encoder, value any) {
 func appendYAML(text []byte, value any, indent string) []byte {
 	lead := ""
 	switch value := value.(type) {
-	case mapping:
+	case *mapping:
 		for _, entry := range value.present() {
 			text = fmt.Appendf(text, "%s%-16s ", lead, entry.key+":")
 			if items, ok := entry.value.(list); ok && items.length > 0 {

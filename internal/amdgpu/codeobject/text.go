@@ -100,7 +100,7 @@ func (w *writer) descriptor(s *symbol) {
 		w.line(".type %s,@object\n%[1]s:", asm.Quote(s.Name))
 	}
 	w.line(".amdhsa_kernel %s", name)
-	for _, field := range k.settings() {
+	for field := range k.settings {
 		if field.directive != "" {
 			w.line("\t.amdhsa_%s %d", field.directive, field.value)
 		}

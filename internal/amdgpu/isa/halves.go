@@ -9,14 +9,14 @@ const highHalf = 0x80
 func (s Slot) isHalf() bool { return s.Type == I16 || s.Type == F16 }
 
 // halfOperands calls visit with each 16-bit operand, and the modifier that selects its high half.
-func (in *Inst) halfOperands(visit func(o *Operand, high Mods, source int)) {
+func (in *Inst) halfOperands(visit func(o Operand, high Mods, source int)) {
 	info := in.Op.Info()
 	if info.Dst.isHalf() {
-		visit(&in.Dst, OpSelDst, -1)
+		visit(in.Dst, OpSelDst, -1)
 	}
 	for i, slot := range info.Src[:info.NumSrc] {
 		if slot.isHalf() {
-			visit(&in.Src[i], OpSel0<<i, i)
+			visit(in.Src[i], OpSel0<<i, i)
 		}
 	}
 }
@@ -27,16 +27,16 @@ func (in *Inst) shortHalves() (halves Mods, reachable bool) {
 		return 0, !in.Op.Is(PicksByte) || in.Src[0] < V0+highHalf
 	}
 	reachable = true
-	in.halfOperands(func(o *Operand, high Mods, _ int) {
+	in.halfOperands(func(o Operand, high Mods, _ int) {
 		if o.IsVGPR() {
-			halves, reachable = halves|high, reachable && *o < V0+highHalf
+			halves, reachable = halves|high, reachable && o < V0+highHalf
 		}
 	})
 	return halves, reachable
 }
 
 func (w *word) putHalves(chip *target.Chip, l *layout, in *Inst) {
-	in.halfOperands(func(_ *Operand, high Mods, source int) {
+	in.halfOperands(func(_ Operand, high Mods, source int) {
 		switch {
 		case in.Mods&high == 0:
 		case source < 0:
@@ -48,10 +48,14 @@ func (w *word) putHalves(chip *target.Chip, l *layout, in *Inst) {
 }
 
 func (in *Inst) splitHalves() {
-	in.halfOperands(func(o *Operand, high Mods, _ int) {
-		if o.IsVGPR() && *o >= V0+highHalf {
-			*o -= highHalf
-			in.Mods |= high
+	in.halfOperands(func(o Operand, high Mods, source int) {
+		if !o.IsVGPR() || o < V0+highHalf {
+			return
+		}
+		if in.Mods |= high; source < 0 {
+			in.Dst -= highHalf
+		} else {
+			in.Src[source] -= highHalf
 		}
 	})
 }

@@ -85,7 +85,11 @@ func (l *Linearizer) merge(in []edge) state {
 
 func (l *Linearizer) mergeTables(in []edge, of func(*edge) table, missing pair) table {
 	all := of(&in[0])
-	if !slices.ContainsFunc(in[1:], func(e edge) bool { return !slices.Equal(of(&e), all) }) {
+	agree := true
+	for i := 1; agree && i < len(in); i++ {
+		agree = slices.Equal(of(&in[i]), all)
+	}
+	if agree {
 		return all
 	}
 	for i := range in[1:] {

@@ -93,6 +93,7 @@ type parser struct {
 	attrs      ir.Attrs
 	call       intake.Call
 	paramAttrs []ir.Attrs
+	paramNames []localName
 	metas      slab.Slab[ir.Meta]
 	metaLists  slab.Slab[*ir.Meta]
 	interfaces slab.Slab[ir.Interface]

@@ -56,7 +56,7 @@ func (p *parser) function(start int, hasBody bool) {
 		f.Attachments = append(f.Attachments, p.attachment())
 	}
 	if p.skipsBodies {
-		p.skipBody(f, names)
+		p.skipBody(f, slices.Clone(names))
 	} else {
 		p.body(f, names)
 	}
@@ -67,7 +67,7 @@ func (p *parser) parameters(header *ir.Global, face *ir.Interface, result ir.Typ
 		p.fail("a function cannot return %s", result)
 	}
 	signature, variadic := append(make([]ir.Type, 0, 16), result), false
-	p.paramAttrs = p.paramAttrs[:0]
+	p.paramAttrs, names = p.paramAttrs[:0], p.paramNames[:0]
 	for p.expect('('); p.more(len(names) == 0, ')'); {
 		if variadic = p.acceptWord("..."); variadic {
 			p.expect(')')
@@ -82,7 +82,7 @@ func (p *parser) parameters(header *ir.Global, face *ir.Interface, result ir.Typ
 		}
 		names = append(names, name)
 	}
-	face.Params = p.attrsLists.Clone(p.paramAttrs)
+	p.paramNames, face.Params = names, p.attrsLists.Clone(p.paramAttrs)
 	return p.types.Func(signature, variadic), names
 }
 
