@@ -12,18 +12,19 @@ import (
 // edgeStates records where things are at both ends of the edges. A state lists the register of each value that
 // is live into a block, and then those of its phis or of their arguments.
 type edgeStates struct {
-	regs   []isa.Operand
-	starts []int32 // by block
-	ends   []int32 // by block with one successor
-	moves  []move
-	idle   []uint32
+	regs    []isa.Operand
+	starts  []int32 // by block
+	ends    []int32 // by block with one successor
+	hoisted []bool  // by block: its moves were made before the branch to it
+	moves   []move
+	idle    []uint32
 
 	preset    []move // of constants, made before the branch to presetFor
 	presetFor int32
 }
 
 func (e *edgeStates) reset(blocks int) {
-	e.presetFor = -1
+	e.presetFor, e.hoisted = -1, slab.Zeroed(e.hoisted, blocks)
 	e.regs, e.starts, e.ends = e.regs[:0], slab.Zeroed(e.starts, blocks), slab.Zeroed(e.ends, blocks)
 }
 
@@ -238,8 +239,8 @@ func (a *Allocator) edgeMoves(block int32) []move {
 }
 
 // hoistEdgeMoves makes the moves of an otherwise empty successor before the branch, where they need no block and
-// no mask of their own, if the other way does not mind. It returns that successor, or -1.
-func (a *Allocator) hoistEdgeMoves(block int32) int32 {
+// no mask of their own, if the other way does not mind.
+func (a *Allocator) hoistEdgeMoves(block int32) {
 	b := &a.f.Blocks[block]
 	for i, succ := range b.Succs() {
 		edge := &a.f.Blocks[succ]
@@ -264,12 +265,11 @@ func (a *Allocator) hoistEdgeMoves(block int32) int32 {
 		}
 		if !slices.ContainsFunc(moves, func(m move) bool { return isSlot(m.to) || isSlot(m.from) || needed.Has(m.to.Phys) }) {
 			a.edges.preset = slices.DeleteFunc(append(a.edges.preset[:0], moves...), func(m move) bool { return m.from.Kind != mir.Const })
-			a.edges.presetFor = other
+			a.edges.presetFor, a.edges.hoisted[succ] = other, true
 			a.mover.sequence(a, moves, func(in mir.Inst) { a.f.Add(in) })
-			return succ
+			return
 		}
 	}
-	return -1
 }
 
 // withoutPreset removes, from the moves that end the open block, those of constants that are in place already. The

@@ -116,7 +116,6 @@ func (a *Allocator) Run(f *mir.Func, file File) Result {
 func (a *Allocator) rewrite() {
 	f, inserts := a.f, a.inserts
 	f.Rewrite()
-	hoisted := int32(-1)
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		for k, phi := range b.Phis {
@@ -133,13 +132,13 @@ func (a *Allocator) rewrite() {
 				}
 			}
 			if position == last && len(b.Succs()) == 2 {
-				hoisted = a.hoistEdgeMoves(int32(i))
+				a.hoistEdgeMoves(int32(i))
 			}
 			if f.Add(b.Insts[j]); a.anyDropped {
 				a.storeResults(&b.Insts[j])
 			}
 		}
-		if len(b.Succs()) == 1 && int32(i) != hoisted {
+		if len(b.Succs()) == 1 && !a.edges.hoisted[i] {
 			if moves := a.edgeMoves(int32(i)); len(moves) > 0 {
 				a.mover.sequence(a, a.withoutPreset(int32(i), moves), func(in mir.Inst) { f.Add(in) })
 			}
