@@ -174,6 +174,26 @@ func (g *generator) copy() {
 	g.keep(g.compute(t, "", g.operand(t)))
 }
 
+// copyOnOneWay does so to several variables, on a condition. That leaves an edge with only moves, which depend on each other.
+func (g *generator) copyOnOneWay() {
+	condition := g.condition()
+	g.within(g.isUniform(condition), func(end *block) {
+		copies, other := &block{}, &block{}
+		g.branch(condition, copies, other)
+		g.start(other)
+		g.statements()
+		g.at.jump(g.someExit(end))
+		g.start(copies)
+		for range 2 + g.IntN(5) {
+			g.onlyUniform = false
+			if v := g.find(g.mayAssign); v != nil && v.kind != pointer {
+				g.onlyUniform = v.uniform
+				g.assign(v, g.compute(v.typ, "", g.operand(v.typ)))
+			}
+		}
+	})
+}
+
 // twins does the same to two halves, perhaps in a loop, and makes a vector of them.
 func (g *generator) twins() {
 	t := typ{kind: float, bits: 16}

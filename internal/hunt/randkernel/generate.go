@@ -67,7 +67,7 @@ func New(seed uint64, chip *target.Chip) *Program {
 		(*generator).conversion, (*generator).rearrange, (*generator).readInput, (*generator).access, (*generator).access,
 		(*generator).blockCopy, (*generator).comparePointers, (*generator).maybeUndefined, (*generator).newStack, (*generator).lead,
 		(*generator).countedLoop, (*generator).fastMath, (*generator).indexArray, (*generator).disguise, (*generator).whichSpace, (*generator).briefArrays, (*generator).throughBuffer,
-		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).twins, (*generator).call,
+		(*generator).atomic, (*generator).exchange, (*generator).acrossLanes, (*generator).twins, (*generator).copyOnOneWay, (*generator).call,
 	} {
 		if g.chance(45) {
 			g.makers = append(g.makers, maker)
