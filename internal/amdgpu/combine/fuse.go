@@ -30,6 +30,10 @@ var fusions = [isa.NumOps][]fusion{
 func (c *Combiner) fuse() {
 	for i := range c.insts {
 		in := &c.insts[i]
+		if isa.GlobalLoadDwordx2 <= in.Op && in.Op <= isa.GlobalLoadDwordx4 && in.Mods&mir.Ordered == 0 {
+			c.narrowLoad(in)
+			continue
+		}
 		if in.Mods != 0 || in.Op >= isa.NumOps {
 			continue
 		}
@@ -113,6 +117,11 @@ func (c *Combiner) fuseSpecial(in *mir.Inst) bool {
 			c.tryVector(in, isa.VBfeI32, left[1], mir.Constant(args[0].Value-left[0].Value), mir.Constant(32-args[0].Value))
 	case isa.VMinI32, isa.VMinU32, isa.VMaxI32, isa.VMaxU32:
 		return c.clamp(in, args[0], args[1])
+	case isa.VMed3F32:
+		return args[1].Is(0) && args[2].Is(floatOne) && c.saturate(in, args[0])
+	case isa.VMinF32:
+		inner := c.soleSourcesOf(args[0], isa.VMaxF32)
+		return inner != nil && inner[1].Is(0) && args[1].Is(floatOne) && c.saturate(in, inner[0])
 	case isa.GlobalStoreShort, isa.GlobalStoreByte, isa.DsWriteB16, isa.DsWriteB8:
 		c.storeHighHalf(in)
 	case isa.VCvtF32U32, isa.VCvtF32I32:
@@ -153,6 +162,27 @@ func (c *Combiner) clamp(in *mir.Inst, x, bound mir.Operand) bool {
 	inner := c.soleSourcesOf(x, opposite)
 	return inner != nil && inner[1].Kind == mir.Const && bound.Kind == mir.Const && (number(inner[1]) < number(bound)) == isMin &&
 		c.tryVector(in, ops[2], inner[0], inner[1], bound)
+}
+
+const floatOne = 0x3f800000
+
+// saturate has the arithmetic that computes x bring it between 0 and 1, which is all that in does.
+func (c *Combiner) saturate(in *mir.Inst, x mir.Operand) bool {
+	if !x.IsVirtual() {
+		return false
+	}
+	r := c.regs[x.Value]
+	if r.uses != 1 || r.block != c.block || r.index < 0 {
+		return false
+	}
+	inner := c.insts[r.index]
+	if !slices.Contains([]isa.Op{isa.VAddF32, isa.VSubF32, isa.VMulF32, isa.VFmaF32, isa.VMadF32}, inner.Op) || inner.Mods&^(isa.Neg0*7|isa.Abs0*7) != 0 {
+		return false
+	}
+	c.insts[r.index].Mods = 0 // so that it goes, as plain arithmetic does
+	c.become(in, inner.Op, c.Args(&inner)...)
+	in.Mods = inner.Mods | isa.Clamp
+	return true
 }
 
 // withInverse holds the scalar instructions that invert their second source, and their result.

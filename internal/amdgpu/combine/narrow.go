@@ -1,6 +1,8 @@
 package combine
 
 import (
+	"slices"
+
 	"github.com/simtc/simtc/internal/amdgpu/isa"
 	"github.com/simtc/simtc/internal/amdgpu/mir"
 )
@@ -52,5 +54,27 @@ func (c *Combiner) narrow(in *mir.Inst) {
 		only(isa.VMulHiU32, args[0], args[1])
 	default:
 		only(isa.VMulHiI32, args[0], args[1])
+	}
+}
+
+// narrowLoad leaves out the unused dwords at the ends of a load. They would take registers, which nothing else could
+// write without waiting for it.
+func (c *Combiner) narrowLoad(in *mir.Inst) {
+	defs, args := c.Defs(in), c.Args(in)
+	first, end := slices.IndexFunc(defs, c.isUsed), len(defs)
+	if first < 0 {
+		return
+	}
+	for !c.isUsed(defs[end-1]) {
+		end--
+	}
+	if !isa.OffsetFits(c.Chip, in.Op, int64(in.Imm)+4*int64(first)) {
+		first = 0
+	}
+	if end-first < len(defs) {
+		in.Op, in.NumDefs, in.First = isa.GlobalLoadDword+isa.Op(end-first-1), uint8(end-first), uint32(len(c.Operands))
+		in.Imm += 4 * int32(first)
+		c.appendTuple(defs[first:end])
+		c.Operands = append(c.Operands, args...)
 	}
 }

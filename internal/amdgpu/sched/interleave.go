@@ -111,6 +111,9 @@ func (s *Scheduler) place(chain []mir.Inst, index int) {
 			}
 		}
 		for _, def := range s.Defs(in) {
+			if def.IsVirtual() && s.regs[def.Value].replaces > 0 { // if both were live, one would have to be copied
+				start = max(start, s.regs[s.regs[def.Value].replaces-1].lastRead-s.base)
+			}
 			if def.Kind == mir.VGPR {
 				growth++
 			} else if window = scalarWindow; def.Kind != mir.SGPR {
@@ -150,7 +153,7 @@ func (s *Scheduler) issue(in *mir.Inst, start int32, b *booking) int32 {
 	s.book(start, length)
 	b.start, b.end = start, s.end
 	for _, arg := range s.Args(in) {
-		if arg.Kind == mir.VGPR {
+		if arg.IsVirtual() {
 			r := &s.regs[arg.Value]
 			r.lastRead = max(r.lastRead, s.base+start)
 		}

@@ -52,6 +52,7 @@ type register struct {
 
 	firstUse        int32 // its position plus one, while instructions sink
 	ready, lastRead int32 // cycles
+	replaces        int32 // plus one: the phi that it becomes in the next iteration of a loop
 }
 
 // Run schedules a function. Given the registers that it needs at least, budget returns how many it may have.
@@ -67,6 +68,13 @@ func (s *Scheduler) Run(f *mir.Func, facts *analysis.Set, budget func(needed int
 		peak = max(peak, s.hoistLoads(int32(i)))
 	}
 	s.latencies, s.base = latenciesOf(f.Chip), 0
+	for _, loop := range f.Loops {
+		for _, phi := range f.Blocks[loop.Header].Phis {
+			if next := f.PhiArg(phi, &f.Blocks[loop.Latch]); next.IsVirtual() {
+				s.regs[next.Value].replaces = int32(phi.Def.Value) + 1
+			}
+		}
+	}
 	for i := range f.Blocks {
 		if s.canGain(f.Blocks[i].Insts) {
 			s.interleave(int32(i), min(s.budget.Usual, max(peak, alwaysFree)))

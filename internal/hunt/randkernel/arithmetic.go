@@ -89,6 +89,7 @@ var floatOperations = []string{
 
 // These are for float alone.
 var singleOperations = []string{
+	"$r.n = fneg float $1; $r.a = {fadd|fsub|fmul} float $0, {$1|$r.n}; $r.b = call float @llvm.maxnum.f32(float $r.a, float 0.0); $r.c = call float @llvm.minnum.f32(float $r.b, float 1.0); $r = fadd float $r.c, 0.0",
 	"$r.a = fptrunc float $0 to half; $r.b = fpext half $r.a to float; $r = call float @llvm.fma.f32(float $r.b, float {$r.b|$1}, float $2)",
 	"$r.a = call float @llvm.fma.f32(float $0, float $1, float $2); $r.b = fptrunc float $r.a to half; $r = fpext half $r.b to float",
 	"$r.a = fptrunc float $0 to bfloat; $r.b = fptrunc float $1 to bfloat; $r.c = {fadd|fmul|fsub} bfloat $r.a, $r.b; $r = fpext bfloat $r.c to float",

@@ -48,11 +48,18 @@ func (g *generator) countedLoop() {
 		}
 		g.scope = append(g.scope, g.compute(t, "", counter))
 		g.statements()
+		var wasShort *variable // of the bound, before the step
+		if !atTop && g.chance(30) {
+			wasShort = again()
+		}
 		g.effect(fmt.Sprintf("$r = add %s%v $0, %d", flags, t, step), counter).result = counter
 		after := &block{}
-		if atTop {
+		switch {
+		case atTop:
 			g.at.jump(header)
-		} else {
+		case wasShort != nil:
+			g.branch(wasShort, header, after)
+		default:
 			g.branch(again(), header, after)
 		}
 		g.at.end.text += g.loopHint()

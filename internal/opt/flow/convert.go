@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	branchCost   = 4 // of saving, narrowing and restoring the mask of lanes, and of skipping an idle side
+	branchCost   = 7 // of each way: its mask of lanes, the skip when it is idle, and that loads cannot move past it
 	mostWays     = 8 // of a switch that becomes selects
 	combineLimit = 3 // what a second condition may cost to be computed along with the first
 )

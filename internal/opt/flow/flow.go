@@ -1,7 +1,7 @@
 // Package flow simplifies control flow.
 //
 // Front ends, inlining and folded branches leave chains of blocks, empty blocks and small diamonds. On a
-// GPU a divergent branch costs about four scalar instructions and both sides run anyway, so cheap sides
+// GPU a divergent branch costs several scalar instructions and both sides run anyway, so cheap sides
 // are better computed always:
 //
 //	head: br c, then, join            head: y = x + 1

@@ -43,6 +43,7 @@ func (t *Transformer) Reduce(s *analysis.Set) (changed bool) {
 		if l, ok := loopOf(c); ok {
 			t.findLinear(l)
 			changed = t.addCounters(l) || changed
+			changed = t.testNextValue(l) || changed
 		}
 	}
 	if changed {
@@ -102,7 +103,7 @@ func (t *Transformer) findLinear(l loop) {
 func (t *Transformer) linearityOf(l loop, v *ir.Value) (result linearity) {
 	isExtension := v.Op == ir.OpSExt || v.Op == ir.OpZExt
 	switch {
-	case v.Op == ir.OpAdd, v.Op == ir.OpSub, v.Op == ir.OpOr && v.Has(ir.Disjoint), isWholeOffset(v):
+	case v.Op == ir.OpAdd, v.Op == ir.OpSub, v.Op == ir.OpOr && v.Has(ir.Disjoint), v.Op == ir.OpXor && v.Args[1].IsAllOnes(), isWholeOffset(v):
 	case isExtension && v.Type == ir.I64 && v.Args[0].Type == ir.I32:
 	case v.Op == ir.OpMul && (l.isInvariant(v.Args[0]) || l.isInvariant(v.Args[1])):
 	case v.Op == ir.OpShl && v.Args[1].Op == ir.OpConst && int(v.Args[1].Aux) < v.Type.Bits()-1:
@@ -126,7 +127,7 @@ func (t *Transformer) linearityOf(l loop, v *ir.Value) (result linearity) {
 	switch {
 	case result.depth == 0 || v.Type.Bits() < 32 || v.Type.IsVector() || isExtension && result.exact&t.extensionOf(v) == 0:
 		return linearity{}
-	case v.Type != ir.I32:
+	case v.Type != ir.I32 || v.Op == ir.OpXor:
 		result.exact = 0
 		if isExtension {
 			result.saves-- // the low half is there already
@@ -177,9 +178,7 @@ func (t *Transformer) addCounters(l loop) bool {
 }
 
 func (t *Transformer) addCounter(l loop, v *ir.Value) {
-	t.Block, t.Pos = l.preheader, v.Pos
-	jump := t.Block.Terminator()
-	t.Block.Values = t.Block.Values[:len(t.Block.Values)-1]
+	jump := t.reopen(l.preheader, v.Pos)
 	start, stride := t.expand(l, v, ir.OpInvalid)
 	t.Keep(jump)
 
@@ -188,13 +187,50 @@ func (t *Transformer) addCounter(l loop, v *ir.Value) {
 	if v.Type.IsPointer() {
 		next.Op, next.Aux = ir.OpGEP, uint64(ir.I8)
 	}
-	last := l.latch
-	if len(last.Values) == 1 && len(last.Preds) == 1 && t.cycles.Of(last.Preds[0].Block) == l.Cycle {
-		last = last.Preds[0].Block // an empty latch needs no branch of its own
-	}
+	last := t.lastBlock(l)
 	last.Insert(len(last.Values)-1, next)
 	phi.SetArg(l.back().Index, next)
 	v.ReplaceWith(phi)
+}
+
+// reopen sets the Builder to go on at the end of a block. It returns the terminator, which is to be kept afterwards.
+func (t *Transformer) reopen(b *ir.Block, at ir.Pos) *ir.Value {
+	end := b.Terminator()
+	t.Block, t.Pos, b.Values = b, at, b.Values[:len(b.Values)-1]
+	return end
+}
+
+// lastBlock returns where an iteration ends. An empty latch needs no branch of its own.
+func (t *Transformer) lastBlock(l loop) *ir.Block {
+	if last := l.latch; len(last.Values) == 1 && len(last.Preds) == 1 && t.cycles.Of(last.Preds[0].Block) == l.Cycle {
+		return last.Preds[0].Block
+	}
+	return l.latch
+}
+
+// testNextValue makes a loop that ends on a counter's old value compare the next one, so that one register does for both.
+func (t *Transformer) testNextValue(l loop) bool {
+	last := t.lastBlock(l)
+	end := last.Terminator()
+	if end.ResolveArgs(); end.Op != ir.OpCondBr {
+		return false
+	}
+	test := end.Args[0]
+	if test.ResolveArgs(); test.Op != ir.OpICmp || test.Uses != 1 || test.Predicate() != ir.EQ && test.Predicate() != ir.NE || !l.isInvariant(test.Args[1]) {
+		return false
+	}
+	c, ok := l.counterOf(test.Args[0])
+	if !ok || c.next.Op != ir.OpAdd || c.next.Block != last {
+		return false
+	}
+	jump := t.reopen(l.preheader, test.Pos)
+	bound := t.Op(ir.OpAdd, test.Args[1], c.stride)
+	t.Keep(jump)
+	t.reopen(last, test.Pos)
+	c.next.Flags = 0 // it may wrap at last, when nothing else uses it
+	end.SetArg(0, t.Compare(test.Predicate(), c.next, bound))
+	t.Keep(end)
+	return true
 }
 
 // expand builds the first value of a linear or invariant v and its stride, after an extension to 64 bits if
@@ -226,6 +262,8 @@ func (t *Transformer) expand(l loop, v *ir.Value, extend ir.Op) (start, stride *
 		return t.PtrAdd(x, y, 0), t.Op(ir.OpAdd, dx, dy)
 	case v.Op == ir.OpSub:
 		return t.Op(ir.OpSub, x, y), t.Op(ir.OpSub, dx, dy)
+	case v.Op == ir.OpXor: // -1 - x
+		return t.Op(ir.OpXor, x, y), t.Op(ir.OpSub, dy, dx)
 	case v.Op == ir.OpMul && l.isInvariant(v.Args[0]):
 		return t.Op(v.Op, x, y), t.Op(v.Op, x, dy)
 	case v.Op == ir.OpMul || v.Op == ir.OpShl:
