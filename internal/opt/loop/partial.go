@@ -4,16 +4,18 @@ import (
 	"github.com/simtc/simtc/internal/analysis"
 	"github.com/simtc/simtc/internal/ir"
 	"github.com/simtc/simtc/internal/opt/cost"
+	"github.com/simtc/simtc/internal/target"
 )
 
 const (
 	partialLimit = 240 // the most that the body may cost afterwards, unless a pragma gives the factor
+	smallBody    = 30  // one that does little but wait for its loads
 	mostFactor   = 32
 )
 
 // UnrollPartly makes counted loops do several iterations at a time, so that their loads overlap. It expects
-// rotated loops. Where the factor does not divide a constant number of iterations, it acts only if a pragma
-// asks, and the loop stays behind its unrolled copy to do the rest.
+// rotated loops. Where the factor does not divide a constant number of iterations, it acts only on small loops, or
+// if a pragma asks, and the loop stays behind its unrolled copy to do the rest.
 func (t *Transformer) UnrollPartly(s *analysis.Set) bool {
 	return t.transform(s, false, t.unrollPartly)
 }
@@ -39,8 +41,11 @@ func (t *Transformer) unrollPartly(l loop) bool {
 			}
 		}
 	}
+	if !isGiven && !l.isAskedToUnroll() && (size > smallBody || !t.loadsCanOverlap(l)) || l.hint("llvm.loop.unroll.runtime.disable") != nil {
+		return false
+	}
 	// Lanes that leave the copy at different times would meet again in the rest, and so in other company.
-	if !isGiven && !l.isAskedToUnroll() || most < 2 || c.phi.Type.Bits() < 32 || c.stride.Signed() != int64(int16(c.stride.Aux)) || l.any(isUnique) {
+	if most < 2 || c.phi.Type.Bits() < 32 || c.stride.Signed() != int64(int16(c.stride.Aux)) || l.any(isUnique) {
 		return false
 	}
 	if !isGiven {
@@ -48,6 +53,18 @@ func (t *Transformer) unrollPartly(l loop) bool {
 	}
 	t.repeatBody(l, c, int(most), true)
 	return true
+}
+
+// loadsCanOverlap reports whether a loop loads from global memory at addresses that its phis give, and writes nothing
+// that the next iteration's loads would have to wait for. For NVIDIA, ptxas unrolls such loops.
+func (t *Transformer) loadsCanOverlap(l loop) bool {
+	isOwn := func(access *ir.Value) bool {
+		space := access.Args[0].Type.Space()
+		return space == ir.Shared || space == ir.Private
+	}
+	return t.Module.Vendor == target.AMD &&
+		l.any(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !isOwn(v) && l.leadsTo(v.Args[0], indexDepth) }) &&
+		!l.any(func(v *ir.Value) bool { return outlastsLoop(v) && (v.Op != ir.OpStore || !isOwn(v)) })
 }
 
 // repeatBody builds a new loop whose body is several iterations of the old one, with no test between them.

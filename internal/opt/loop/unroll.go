@@ -11,6 +11,7 @@ import (
 // The most that all the iterations of a loop may cost, after their constants are folded.
 const (
 	plainLimit  = 300
+	globalLimit = 600   // when it indexes global memory: the loads of several iterations can wait together
 	sharedLimit = 1000  // when it indexes shared memory: offsets fold into accesses, and those can be joined
 	arrayLimit  = 3000  // when it indexes an alloca, which can then be kept in registers
 	askedLimit  = 20000 // when a pragma asks for it
@@ -95,7 +96,7 @@ func (t *Transformer) limitFor(l loop) int {
 	limit := plainLimit
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
-			if v.Op != ir.OpGEP || !slices.ContainsFunc(v.Args[1:], func(index *ir.Value) bool { return l.leadsTo(index, 6) }) {
+			if v.Op != ir.OpGEP || !slices.ContainsFunc(v.Args[1:], func(index *ir.Value) bool { return l.leadsTo(index, indexDepth) }) {
 				continue
 			}
 			switch object := t.facts.Object(v); {
@@ -107,11 +108,16 @@ func (t *Transformer) limitFor(l loop) int {
 				return arrayLimit
 			case object.Type.Space() == ir.Shared && l.Innermost:
 				limit = sharedLimit
+			case l.Innermost:
+				limit = max(limit, globalLimit)
 			}
 		}
 	}
 	return limit
 }
+
+// indexDepth is how much arithmetic may lie between a counter and an address.
+const indexDepth = 8
 
 // leadsTo reports whether a short chain of arithmetic leads from a phi of the loop's header to v.
 func (l loop) leadsTo(v *ir.Value, depth int) bool {

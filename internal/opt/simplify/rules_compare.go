@@ -95,6 +95,8 @@ var icmpRules = []rule{
 			return s.compareConst(ir.EQ, x, r.first)
 		case r.more == x.Type.Mask()-1:
 			return s.compareConst(ir.NE, x, r.first-1)
+		case p == ir.SLT && y.Aux == 1 && s.bits(x).NonNegative(x.Type.Bits()): // the branch then knows its value
+			return s.compareConst(ir.EQ, x, 0)
 		case p&ir.ORD == ir.ULE:
 			return s.compareConst(p&^ir.Equal, x, y.Aux+1)
 		case p&ir.ORD == ir.UGE:
