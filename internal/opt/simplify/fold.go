@@ -37,13 +37,19 @@ func Fold(f *ir.Func, v *ir.Value) *ir.Value {
 			return nil
 		}
 	}
-	if arith.IsApproximate(v.Op) && v.Op != ir.OpRcp {
+	if arith.IsApproximate(v.Op) && !foldsClosely(v) {
 		return nil
 	}
 	if !v.Type.IsVector() {
 		return foldScalar(f, v, v.Args)
 	}
 	return foldVector(f, v)
+}
+
+// foldsClosely reports whether an approximate op folds to what the chip would give, or to something closer to the truth.
+// Doubles are left alone, since their last bit would depend on the host.
+func foldsClosely(v *ir.Value) bool {
+	return v.Op == ir.OpRcp || ir.OpExp <= v.Op && v.Op <= ir.OpPow && v.Type.Bits() <= 32
 }
 
 func isNumber(v *ir.Value) bool { return ir.OpConst <= v.Op && v.Op <= ir.OpAggregate }

@@ -106,6 +106,16 @@ var orRules = []rule{
 	{"or(or(shl(x, 24), shl(and(x, 65280), 8)), or(and(lshr(x, 8), 65280), lshr(x, 24))) = bswap(x)", anything, anything, gatherBytes},
 	{"or(shl(x, C), lshr(y, sub(W, C))) = fshl(x, y, C)", ir.OpShl, ir.OpLShr, joinShifts},
 	{"or(shl(x, y), lshr(x, sub(W, y))) = fshl(x, x, y)", ir.OpShl, ir.OpLShr, joinVariableShifts},
+	{"or(select(c, x, 0), select(c, 0, y)) = select(c, x, y)", ir.OpSelect, ir.OpSelect, func(s *Simplifier, _, x, y *ir.Value) *ir.Value {
+		switch {
+		case x.Args[0] != y.Args[0]:
+		case x.Args[2].Is(0) && y.Args[1].Is(0):
+			return s.choose(x.Args[0], x.Args[1], y.Args[2])
+		case x.Args[1].Is(0) && y.Args[2].Is(0):
+			return s.choose(x.Args[0], y.Args[1], x.Args[2])
+		}
+		return nil
+	}},
 	{"or(zext(x), zext(y)) = zext(x | y)", ir.OpZExt, anything, beforeExtension},
 }
 
@@ -116,6 +126,12 @@ var xorRules = []rule{
 	{"xor(xor(x, y), x) = y", ir.OpXor, anything, func(_ *Simplifier, _, x, y *ir.Value) *ir.Value { return otherThan(x, y) }},
 	{"xor(icmp(x, y), -1) = the inverse", ir.OpICmp, constant, invertComparison},
 	{"xor(fcmp(x, y), -1) = the inverse", ir.OpFCmp, constant, invertComparison},
+	{"xor(sext(c), -1) = sext(!c)", ir.OpSExt, constant, func(s *Simplifier, v, x, y *ir.Value) *ir.Value {
+		if x.Args[0].Type != ir.I1 || !y.IsAllOnes() {
+			return nil
+		}
+		return s.cast(ir.OpSExt, s.not(x.Args[0]), v.Type)
+	}},
 	{"xor(shl(x, C), lshr(y, sub(W, C))) = fshl(x, y, C)", ir.OpShl, ir.OpLShr, joinShifts},
 	{"xor(zext(x), zext(y)) = zext(x ^ y)", ir.OpZExt, anything, beforeExtension},
 }
