@@ -25,6 +25,10 @@ type web struct {
 	reg    isa.Operand // plus one
 
 	inMemory bool // its latest phi has no register
+
+	// Of a value in a loop, plus one: the phi of a header from which it comes by steps that each end the life of the
+	// value before, and that value.
+	source, before uint32
 }
 
 func (a *Allocator) webOf(v uint32) *web { return &a.webs[a.rootOf(v)] }
@@ -61,6 +65,11 @@ func (a *Allocator) gatherHints() {
 		}
 	}
 	for i := range f.Blocks {
+		if b := &f.Blocks[i]; b.Loop != mir.NoLoop && a.bank == mir.VGPR {
+			a.followSums(b, f.HeadedLoop(int32(i)) != nil)
+		}
+	}
+	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		for _, phi := range b.Phis {
 			w := a.webOf(phi.Def.Value)
@@ -76,6 +85,43 @@ func (a *Allocator) gatherHints() {
 				a.noteDemands(in, position)
 			}
 		}
+	}
+}
+
+// followSums adds to the web of a loop's phi the steps by which its next value comes from it. Left to themselves they
+// would wander, others would take the register, and the back edge would have to move every sum home.
+func (a *Allocator) followSums(b *mir.Block, isHeader bool) {
+	for _, phi := range b.Phis {
+		if v := phi.Def.Value; isHeader {
+			a.webs[v].source = v + 1
+		}
+	}
+	for j := range b.Insts {
+		defs, args := a.f.Defs(&b.Insts[j]), a.f.Args(&b.Insts[j])
+		if len(defs) == 0 || defs[0].Kind != a.bank || !b.Insts[j].Format().IsVALU() {
+			continue
+		}
+		n := mir.TupleLen(defs)
+		for rest := args; len(rest) > 0; rest = rest[mir.TupleLen(rest):] {
+			for k := 0; k < n && mir.TupleLen(rest) == n; k++ {
+				if arg := rest[k]; arg.Kind == a.bank && arg.Has(mir.Dies) && a.webs[arg.Value].source != 0 {
+					a.addStep(arg.Value, defs[k].Value)
+				}
+			}
+		}
+	}
+}
+
+// addStep notes that a value takes over from one that comes from a phi.
+func (a *Allocator) addStep(from, to uint32) {
+	source := a.webs[from].source
+	root := a.rootOf(source - 1)
+	if a.rootOf(to) != root {
+		a.webs[to].source, a.webs[to].before = source, from+1
+		return
+	}
+	for v := from + 1; v != 0 && a.rootOf(v-1) == v-1 && v-1 != root; v = a.webs[v-1].before {
+		a.webs[v-1].parent = root + 1
 	}
 }
 
