@@ -15,9 +15,15 @@ const farJump = isa.S0 + 78
 // fewestVGPRs is enough for the operands of any instruction.
 const fewestVGPRs = 16
 
+const (
+	manyWaves         = 5 // on a SIMD: with more, one can be given up
+	gapsBetweenTuples = 6
+)
+
 func vectorFile(chip *target.Chip, count int) regalloc.File {
 	unit := chip.Unit()
 	file := regalloc.File{Bank: mir.VGPR, Plenty: 24, Enough: func(n int) int { return unit.VGPRsFor(unit.WavesWith(n)) }}
+	file.Roomy = func(n int) int { return min(file.Enough(n+gapsBetweenTuples), unit.VGPRsFor(manyWaves)) }
 	if chip.Set == target.CDNA2 {
 		count-- // see the rule for wide shifts in package emit
 	}
@@ -27,6 +33,7 @@ func vectorFile(chip *target.Chip, count int) regalloc.File {
 
 func scalarFile(chip *target.Chip, plan *abi.Func) regalloc.File {
 	file := regalloc.File{Bank: mir.SGPR, Plenty: 72, Enough: func(int) int { return isa.NumSGPRs(chip) }}
+	file.Roomy = file.Enough
 	file.Registers.AddRange(isa.S0, allocatableSGPRs(chip))
 	file.Registers.AddRange(isa.VCC, chip.MaskDwords())
 	var reserved mir.RegSet
@@ -56,7 +63,7 @@ func allocatableSGPRs(chip *target.Chip) int {
 // those that cost no wave, up to half as many again or a share of the file, less a few for the allocator to fit tuples in.
 // Where that lets two loads wait together, it may give up a wave of many.
 func budget(unit target.Unit, plan *abi.Func, needed, limit int) sched.Budget {
-	const slack, manyWaves, fewRegisters = 2, 5, 8
+	const slack, fewRegisters = 2, 8
 	free := unit.VGPRsFor(min(plan.MaxWaves, unit.WavesWith(needed+slack)))
 	fewest := min(max(free/2, 24), 40)
 	usual := min(free, limit, max(fewest, needed+needed/2))

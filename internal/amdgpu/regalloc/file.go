@@ -14,6 +14,7 @@ type file struct {
 	free       mir.RegSet
 	owner      [isa.NumOperands]uint32
 	frugal     isa.Operand // the end of as many as the pressure demands
+	roomy      int         // how many a loop may open rather than move values
 	temporary  isa.Operand // for moves from slot to slot
 }
 
@@ -33,7 +34,7 @@ func (a *Allocator) openFile(file File) {
 		a.all.Remove(a.end)
 	}
 	a.frugal = min(a.first+isa.Operand(min(max(pressure+2, file.Plenty), 256)), a.end)
-	a.opened = a.all
+	a.opened, a.roomy = a.all, file.Roomy(pressure)
 	if len(a.f.Calls) == 0 {
 		var beyond mir.RegSet
 		if enough := a.first + isa.Operand(file.Enough(pressure)); enough < a.end {
@@ -63,6 +64,16 @@ func (a *Allocator) openMore() bool {
 	a.opened.Add(r)
 	a.free.Add(r)
 	return true
+}
+
+// openFor opens registers until a tuple fits, and returns its place, or nowhere. Only in a loop is that worth a wave.
+func (a *Allocator) openFor(n int) isa.Operand {
+	for a.f.Blocks[a.block].Loop != mir.NoLoop && a.opened.Count(a.first, a.end) < a.roomy && a.openMore() {
+		if r := a.firstFit(&a.free, n, a.end); r != nowhere {
+			return r
+		}
+	}
+	return nowhere
 }
 
 func (a *Allocator) occupy(r isa.Operand, v uint32) {

@@ -22,6 +22,9 @@ type File struct {
 	Registers mir.RegSet
 	// Enough returns how many registers cost no more than n do. Moves are preferred to using more.
 	Enough func(n int) int
+
+	// Roomy returns how many a loop may have if its tuples do not fit in those.
+	Roomy func(needed int) int
 	// Plenty is how many cost nothing on any chip. Up to there, none is reused while a load into it may be on its way.
 	Plenty int
 }

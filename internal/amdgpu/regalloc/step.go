@@ -193,6 +193,9 @@ func (a *Allocator) define(in *mir.Inst, defs []mir.Operand, isFirst bool) {
 		r = a.choose(defs, a.shortestPlace(in, defs[0].Value))
 	}
 	if r == nowhere {
+		r = a.openFor(len(defs))
+	}
+	if r == nowhere {
 		a.lockSources(args)
 		r = a.clearRoom(len(defs), nil)
 	}
