@@ -22,9 +22,10 @@ func (a *Allocator) drop(v uint32) {
 }
 
 // prefetch reloads, along with one value, those that the next instructions need, so that one wait serves all.
-func (a *Allocator) prefetch(next []mir.Inst) {
-	const reach, most = 64, 12
-	fetched := 0
+func (a *Allocator) prefetch(in *mir.Inst, next []mir.Inst) {
+	const reach, most = 64, 13
+	// Each of them, like each source, can spoil one place for the results, and one place must be left.
+	left := min(most, a.all.Count(a.first, a.end)/max(int(in.NumDefs), 1)-int(in.NumArgs)-1)
 	for i := range next[:min(len(next), reach)] {
 		if next[i].Op == mir.Call {
 			return
@@ -35,6 +36,9 @@ func (a *Allocator) prefetch(next []mir.Inst) {
 				arg.Has(mir.Follows) || mir.TupleLen(args[k:]) > 1 {
 				continue
 			}
+			if left--; left < 0 {
+				return
+			}
 			room := a.free.Minus(a.locked)
 			r := a.roomFor(&room, 1)
 			if r == nowhere {
@@ -44,10 +48,7 @@ func (a *Allocator) prefetch(next []mir.Inst) {
 				return
 			}
 			a.settle(arg.Value, r)
-			if a.locked.Add(r); fetched == most {
-				return
-			}
-			fetched++
+			a.locked.Add(r)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 	if !inPlace {
 		a.gather(in)
 		if a.bank == mir.VGPR && in.Op != mir.Call && slices.ContainsFunc(a.touched, a.isReloaded) {
-			a.prefetch(insts[index+1:])
+			a.prefetch(in, insts[index+1:])
 		}
 	}
 	if a.isInClause(insts, index) {

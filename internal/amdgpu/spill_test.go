@@ -1,0 +1,37 @@
+package amdgpu_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// Wide loads take their addresses from spilled values, among others that are reloaded, in a file of 24 registers.
+func TestWideLoadsAmongReloads(t *testing.T) {
+	chip := chipsNamed(t, "gfx900")[0]
+	for seed := range uint64(10) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		text.WriteString(`define amdgpu_kernel void @k(ptr addrspace(1) %data) "amdgpu-waves-per-eu"="10" "amdgpu-flat-work-group-size"="1,64" {
+  %sum0 = call i32 @llvm.amdgcn.workitem.id.x()
+`)
+		words := []string{"%sum0"}
+		for i := range 40 {
+			fmt.Fprintf(&text, `  %%index%d = and i32 %s, 15
+  %%p%[1]d = getelementptr <4 x i32>, ptr addrspace(1) %%data, i32 %%index%[1]d
+  %%wide%[1]d = load volatile <4 x i32>, ptr addrspace(1) %%p%[1]d
+  %%word%[1]d = extractelement <4 x i32> %%wide%[1]d, i32 %[3]d
+  %%sum%[4]d = xor i32 %%word%[1]d, %[5]s
+`, i, words[rng.IntN(len(words))], rng.IntN(4), i+1, words[rng.IntN(len(words))])
+			words = append(words, fmt.Sprintf("%%word%d", i), fmt.Sprintf("%%sum%d", i+1))
+		}
+		for i, n := range rng.Perm(len(words)) {
+			fmt.Fprintf(&text, "  %%out%d = getelementptr i32, ptr addrspace(1) %%p%d, i32 %d\n", i, rng.IntN(40), 64)
+			fmt.Fprintf(&text, "  %%last%d = load volatile <4 x i32>, ptr addrspace(1) %%out%[1]d\n", i)
+			fmt.Fprintf(&text, "  store volatile i32 %s, ptr addrspace(1) %%out%d\n", words[n], i)
+		}
+		text.WriteString("  ret void\n}\n")
+		load(t, []byte(text.String()), options(chip, 0))
+	}
+}
