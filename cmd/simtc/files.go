@@ -33,6 +33,7 @@ func readModule(path string) (name string, source []byte, err error) {
 	if source = mapFile(f); source == nil {
 		source, err = readStream(f)
 	}
+	adviseHugePages(len(source))
 	return path, source, errors.Join(err, f.Close())
 }
 

@@ -28,7 +28,6 @@ const (
 func main() {
 	growStack(false)
 	delayCollection()
-	adviseHugePages()
 	if err := execute(os.Args); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(exitStatus(err))

@@ -14,6 +14,9 @@ const (
 	// advisedHeap is all that most modules need. More was slower in a virtual machine, whose host must back a huge
 	// page that has lain idle, while small pages are reused at once.
 	advisedHeap = 2 * heapStep
+
+	// smallInput needs so little of a huge page that clearing one costs what it saves.
+	smallInput = 40 << 10
 )
 
 var skipped []byte // a variable of the package, so that what it holds is on the heap
@@ -23,7 +26,10 @@ var skipped []byte // a variable of the package, so that what it holds is on the
 // Advice holds only for what is mapped, and the runtime maps no more than it must. But it rounds up: an object that is
 // a page longer than a number of steps, and does not fit, leaves the free end of the heap a step longer. Nobody
 // touches these objects. If a runtime does otherwise, the advice is merely lost.
-func adviseHugePages() {
+func adviseHugePages(inputBytes int) {
+	if inputBytes < smallInput || skipped != nil {
+		return
+	}
 	var end uintptr
 	for size := heapStep; size <= advisedHeap; size += heapStep {
 		end = skip(size + heapPage)
