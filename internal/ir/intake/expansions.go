@@ -26,6 +26,8 @@ var expansions = [...]struct {
 	{name: "experimental.vector.reduce.v2.fmul", op: ir.OpReduceFMul},
 	{name: "convert.from.fp16", arity: 1, expand: fromHalf},
 	{name: "convert.to.fp16", arity: 1, expand: toHalf},
+	{name: "sincos", arity: 1, expand: sineAndCosine},
+	{name: "modf", arity: 1, expand: fractionAndWhole},
 	{name: "expect.with.probability", arity: 3, expand: firstArgument},
 	{name: "launder.invariant.group", arity: 1, expand: firstArgument},
 	{name: "strip.invariant.group", arity: 1, expand: firstArgument},

@@ -16,7 +16,7 @@ import (
 // kernelWith wraps lines that are separated by semicolons. %p points to the words 1 to 4, and nothing after them;
 // %x is those words, %y is 5 to 8, and %m is set in its second and third lanes.
 func kernelWith(body string) []byte {
-	return []byte(strings.NewReplacer(";", "\n", "V", "<4 x i32>", "M", "<4 x i1>", "H", "<2 x i32>").Replace(`
+	return []byte(strings.NewReplacer(";", "\n", "V", "<4 x i32>", "M", "<4 x i1>", "H", "<2 x i32>", "{F, F}", "{<2 x float>, <2 x float>}", "(F ", "(<2 x float> ").Replace(`
 define ptx_kernel void @k(ptr %p) {
 entry:
   %x = load V, ptr %p
@@ -45,6 +45,9 @@ func TestExpansions(t *testing.T) {
 		"%r = call V @llvm.vector.interleave2.v4i32(H <i32 5, i32 6>, H <i32 7, i32 8>)" + vector:                    "[5 7 6 8]",
 		"%r = call {H, H} @llvm.vector.deinterleave2.v4i32(V %x); store {H, H} %r, ptr %p":                           "[1 3 2 4]",
 		"%r = call H @llvm.vector.partial.reduce.add(H <i32 10, i32 20>, V %x); store H %r, ptr %p":                  "[14 26 3 4]",
+
+		"%r = call {float, float} @llvm.sincos.f32(float 0.0); store {float, float} %r, ptr %p":                "[0 1065353216 3 4]",
+		"%r = call {F, F} @llvm.modf.v2f32(F <float -2.5, float 0xFFF0000000000000>); store {F, F} %r, ptr %p": "[3204448256 2147483648 3221225472 4286578688]",
 
 		"%r = call V @llvm.masked.load.v4i32.p0(ptr align 4 %next, M %m, V %y)" + vector:           "[5 3 4 8]",
 		"%r = call V @llvm.masked.load.v4i32.p0(ptr %next, i32 4, M %m, V %y)" + vector:            "[5 3 4 8]",
@@ -84,6 +87,7 @@ func TestWrongCallsAreRefused(t *testing.T) {
 		"%r = call V @llvm.vector.splice.left(V %x, V %y, i32 5)",
 		"%r = call H @llvm.vector.extract(V %y, i64 3)",
 		"%r = call i32 @llvm.vector.interleave2()",
+		"%r = call {float, i32} @llvm.modf(float 1.0)",
 		"%r = call {V, V} @llvm.vector.deinterleave2(V %x)",
 		"%r = call V @llvm.masked.load(ptr %p, V %x, V %y)",
 		"%r = call V @llvm.masked.gather(<2 x ptr> poison, M %m, V %y)",

@@ -36,6 +36,28 @@ func truth(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Bool(true) }
 
 func trap(b *Body, _ Intrinsic, _ *Call) *ir.Value { return b.Emit(ir.OpTrap, ir.Void, 0) }
 
+// floatToPair returns the argument of an intrinsic that makes two numbers of its type from it.
+func (b *Body) floatToPair(c *Call) *ir.Value {
+	x := c.Args[0]
+	b.require(x.Type.IsFloat() && c.Result.Kind() == ir.KindStruct && slices.Equal(b.Module.Types.Composite(c.Result).Elems, []ir.Type{x.Type, x.Type}))
+	return x
+}
+
+func sineAndCosine(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	x := b.floatToPair(c)
+	sine, cosine := b.Op(ir.OpSin, x), b.Op(ir.OpCos, x)
+	sine.Flags, cosine.Flags = c.Flags, c.Flags
+	return b.Emit(ir.OpBuild, c.Result, 0, sine, cosine)
+}
+
+// fractionAndWhole gives both the sign of the number. An infinity has no fraction.
+func fractionAndWhole(b *Body, _ Intrinsic, c *Call) *ir.Value {
+	x := b.floatToPair(c)
+	whole := b.Op(ir.OpFTrunc, x)
+	fraction := b.Select(b.Compare(ir.OEQ, x, whole), b.Zero(x.Type), b.Op(ir.OpFSub, x, whole))
+	return b.Emit(ir.OpBuild, c.Result, 0, b.Op(ir.OpCopySign, fraction, x), whole)
+}
+
 // constrainedIntrinsic looks up what follows "llvm.experimental.constrained." in a name.
 func constrainedIntrinsic(name string) Intrinsic {
 	name, _, _ = strings.Cut(name, ".")
