@@ -83,6 +83,7 @@ func TestMayAlias(t *testing.T) {
 
 func TestUnwritten(t *testing.T) {
 	const load, store = "\n%x = load i32, G %p\n", "\nstore i32 0, G %q\n"
+	const barrier = "fence syncscope(\"workgroup\") release\ncall void @llvm.amdgcn.s.barrier()\nfence syncscope(\"workgroup\") acquire\n"
 	const scoped = "store i32 0, G %q, !noalias !{!21}\n%x = load i32, G %p, !alias.scope !{!21}\n"
 	for body, want := range map[string]bool{
 		scoped:                          true,
@@ -99,6 +100,9 @@ func TestUnwritten(t *testing.T) {
 
 		"%f = load atomic i32, S @a syncscope(\"workgroup\") acquire, align 4" + load + store:                  false,
 		"%f = load atomic i32, S @a monotonic, align 4\nfence syncscope(\"workgroup\") acquire" + load + store: false,
+
+		barrier + load + store: true,
+		"br i1 %c, label %a, label %b\na:" + store + barrier + "ret void\nb:" + barrier + load: false,
 
 		"call void @unknown()\n%x = load i32, G %input":                                      true,
 		"call void @llvm.amdgcn.s.barrier()\nfence syncscope(\"workgroup\") acquire" + load:  true,

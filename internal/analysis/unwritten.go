@@ -11,9 +11,10 @@ import (
 // A writeTable knows which of a kernel's loads no write can precede. Writes that alias analysis cannot tell apart
 // form a class, and a set of classes flows forwards through the blocks.
 type writeTable struct {
-	unwritten []bool     // by value
-	after     []writeSet // by block
-	classes   []writeClass
+	unwritten   []bool     // by value
+	after       []writeSet // by block
+	classes     []writeClass
+	pastBarrier []*ir.Value // the loads that are unwritten unless another wave has released a write
 }
 
 type writeClass struct {
@@ -25,8 +26,9 @@ type writeClass struct {
 type writeSet uint64
 
 const (
-	maxClasses          = 63
+	maxClasses          = 62
 	anything   writeSet = 1 << maxClasses
+	released   writeSet = anything << 1 // what other waves have released, which is known only at the end
 )
 
 // Unwritten reports whether nothing in this launch can have written what a load reads, before it does.
@@ -64,7 +66,8 @@ func (s *Set) followWrites() {
 	t, cycles := &s.writes, s.Cycles()
 	t.unwritten = slab.Zeroed(t.unwritten, s.Func.NumValues())
 	t.after = slab.Zeroed(t.after, s.Func.NumBlocks())
-	t.classes = t.classes[:0]
+	t.classes, t.pastBarrier = t.classes[:0], t.pastBarrier[:0]
+	var everReleased writeSet // waves may wait at different barriers
 	for order := cycles.Order; len(order) > 0; {
 		// In a cycle every write can come before every load.
 		region, cycle := order[:1], cycles.Of(order[0])
@@ -80,8 +83,15 @@ func (s *Set) followWrites() {
 		}
 		for _, b := range region {
 			for i, v := range b.Values {
-				if v.Op == ir.OpLoad && v.Args[0].Type.Space() == ir.GlobalSpace {
-					t.unwritten[v.ID] = !s.clobbers(written, v)
+				switch {
+				case v.Op == ir.OpLoad && v.Args[0].Type.Space() == ir.GlobalSpace:
+					if t.unwritten[v.ID] = !s.clobbers(written, v); t.unwritten[v.ID] && written&released != 0 {
+						t.pastBarrier = append(t.pastBarrier, v)
+					}
+				case v.Op == ir.OpFence && v.Access().Ordering.Releases():
+					everReleased |= written
+				case v.Op == ir.OpCall && s.MayWrite(v):
+					everReleased = anything
 				}
 				if cycle == nil {
 					written |= s.classOf(v, b.Values[:i])
@@ -90,6 +100,9 @@ func (s *Set) followWrites() {
 			t.after[b.ID] = written
 		}
 		order = order[len(region):]
+	}
+	for _, load := range t.pastBarrier {
+		t.unwritten[load.ID] = !s.clobbers(everReleased, load)
 	}
 }
 
@@ -108,8 +121,10 @@ func (s *Set) classOf(v *ir.Value, before []*ir.Value) writeSet {
 	if !v.Op.Any(ir.Reads | ir.Writes) {
 		return 0
 	}
-	if v.Op <= ir.OpFence && acquiresFromAnywhere(v, before) {
-		return anything
+	if v.Op <= ir.OpFence {
+		if visible := acquired(v, before); visible != 0 {
+			return visible
+		}
 	}
 	switch v.Op {
 	case ir.OpFence, ir.OpPTXSync, ir.OpSBarrier, ir.OpBarrierSignal, ir.OpBarrierSignalIsFirst, ir.OpBarrierWait,
@@ -137,21 +152,23 @@ func (s *Set) classOf(v *ir.Value, before []*ir.Value) writeSet {
 	return 1 << (len(t.classes) - 1)
 }
 
-// acquiresFromAnywhere reports whether an access or a fence makes visible the writes of waves that may be anywhere
-// in the kernel. At a barrier those of the work-group are all at one place, which their writes come before.
-func acquiresFromAnywhere(v *ir.Value, before []*ir.Value) bool {
+// acquired returns the writes of other waves that an access or a fence makes visible. After a barrier, those are
+// the ones that come before a fence.
+func acquired(v *ir.Value, before []*ir.Value) writeSet {
 	access := v.Access()
 	if !access.Ordering.Acquires() && !access.Failure.Acquires() || access.Scope >= ir.Wavefront {
-		return false
+		return 0
 	}
 	if access.Scope >= ir.Workgroup && v.Op == ir.OpFence {
 		for _, earlier := range slices.Backward(before) {
-			if earlier.Op.Any(ir.Reads) {
-				return earlier.Op != ir.OpSBarrier && earlier.Op != ir.OpBarrierWait
+			if earlier.Op == ir.OpSBarrier || earlier.Op == ir.OpBarrierWait {
+				return released
+			} else if earlier.Op.Any(ir.Reads) {
+				break
 			}
 		}
 	}
-	return true
+	return anything
 }
 
 func sameAliasNotes(a, b *ir.Value) bool {
@@ -162,7 +179,7 @@ func (s *Set) clobbers(written writeSet, load *ir.Value) bool {
 	if written&anything != 0 {
 		return true
 	}
-	for ; written != 0; written &= written - 1 {
+	for written &^= released; written != 0; written &= written - 1 {
 		class := s.writes.classes[bits.TrailingZeros64(uint64(written))]
 		if write := class.first; s.mayReachSameObject(write, write.Args[0], load, load.Args[0]) && (!class.scoped || !s.scopesSeparate(write, load)) {
 			return true
