@@ -35,3 +35,28 @@ func TestWideLoadsAmongReloads(t *testing.T) {
 		load(t, []byte(text.String()), options(chip, 0))
 	}
 }
+
+// A vector that is written at a variable index, and lives on, is copied although its elements lie all over the file.
+func TestIndexedWriteAmongItsElements(t *testing.T) {
+	for lanes := 8; lanes <= 32; lanes *= 2 {
+		for stride := 2; stride <= 3; stride++ {
+			var picks []string
+			for i := range lanes {
+				picks = append(picks, fmt.Sprint("i32 ", stride*i%22))
+			}
+			source := strings.NewReplacer("V", fmt.Sprintf("<%d x i32>", lanes), "PICKS", strings.Join(picks, ", ")).Replace(`
+define amdgpu_kernel void @k(ptr addrspace(1) %data, i32 %n) "amdgpu-waves-per-eu"="10" "amdgpu-flat-work-group-size"="1,128" {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %p = getelementptr [32 x i32], ptr addrspace(1) %data, i32 %id
+  %words = load volatile <22 x i32>, ptr addrspace(1) %p, align 16
+  %old = shufflevector <22 x i32> %words, <22 x i32> poison, V <PICKS>
+  %index = and i32 %n, 7
+  %new = insertelement V %old, i32 5, i32 %index
+  store volatile <22 x i32> %words, ptr addrspace(1) %p, align 16
+  store volatile V %new, ptr addrspace(1) %p, align 16
+  ret void
+}`)
+			expect(t, []byte(source), chipsNamed(t, "tonga")[0], "; runs\n")
+		}
+	}
+}

@@ -158,12 +158,7 @@ func (a *Allocator) placeTuple(tuple []mir.Operand, apart bool) isa.Operand {
 		return r
 	}
 	if apart {
-		for _, member := range tuple {
-			if at := a.values[member.Value].reg; at != nowhere {
-				a.locked.Add(at)
-			}
-		}
-		return a.clearRoom(len(tuple), nil)
+		return a.clearRoom(len(tuple), nil) // members that lie there move out, like any other value
 	}
 	return a.clearRoom(len(tuple), tuple)
 }
