@@ -60,3 +60,37 @@ define amdgpu_kernel void @k(ptr addrspace(1) %data, i32 %n) "amdgpu-waves-per-e
 		}
 	}
 }
+
+// The operands of a matrix product can lie so that its result fits in none of the gaps between them.
+func TestProductsInFewRegisters(t *testing.T) {
+	const words = 70
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		run := func(n int) string {
+			first, picks := rng.IntN(words-n), make([]string, n)
+			for i := range picks {
+				picks[i] = fmt.Sprint("i32 ", first+i)
+			}
+			return fmt.Sprintf("shufflevector W %%words, W poison, <%d x i32> <%s>", n, strings.Join(picks, ", "))
+		}
+		source := strings.NewReplacer("W", fmt.Sprintf("<%d x i32>", words), "V", "<32 x i32>").Replace(fmt.Sprintf(`
+define amdgpu_kernel void @k(ptr addrspace(1) %%data) "amdgpu-waves-per-eu"="8" "amdgpu-flat-work-group-size"="1,128" {
+  %%id = call i32 @llvm.amdgcn.workitem.id.x()
+  %%full = icmp ult i32 %%id, 64
+  br i1 %%full, label %%wave, label %%done
+wave:
+  %%p = getelementptr [72 x i32], ptr addrspace(1) %%data, i32 %%id
+  %%words = load volatile W, ptr addrspace(1) %%p, align 16
+  %%a = extractelement W %%words, i32 %d
+  %%b = extractelement W %%words, i32 %d
+  %%c = %s
+  %%d = call V @llvm.amdgcn.mfma.i32.32x32x4i8(i32 %%a, i32 %%b, V %%c, i32 0, i32 0, i32 0)
+  store volatile W %%words, ptr addrspace(1) %%p, align 16
+  store volatile V %%d, ptr addrspace(1) %%p, align 16
+  br label %%done
+done:
+  ret void
+}`, rng.IntN(words), rng.IntN(words), run(32)))
+		expect(t, []byte(source), chipsNamed(t, "gfx942")[0], "; runs\n")
+	}
+}

@@ -54,6 +54,7 @@ type Func struct {
 	Needs      Needs      // set by SumNeeds
 
 	chip                  *target.Chip
+	productVGPRs          int // that its largest matrix product needs
 	round, visit, lowLink int
 	onStack               bool
 	reachesShared         bool // it or a function that it calls by name uses an LDS variable
@@ -131,6 +132,8 @@ func (p *Plan) scan(f *Func, seenBy []*Func) {
 				if p.Chip.Generation < target.GFX9 {
 					f.Inputs |= 1 << ImplicitArgPtr // for the apertures
 				}
+			case v.Op == ir.OpMatrixProduct: // room for the sum twice, and the factors with any gaps between them
+				f.productVGPRs = max(f.productVGPRs, 2*v.Type.TotalBits()/32+24, minCallVGPRs)
 			case v.Op == ir.OpTrap && p.Chip.Generation < target.GFX9:
 				f.Inputs |= 1 << ImplicitArgPtr // for the queue
 			case v.Op == ir.OpAlloca && !v.IsStaticAlloca(), v.Op == ir.OpStackSave, v.Op == ir.OpStackRestore:
@@ -193,10 +196,10 @@ func (p *Plan) limitRegisters(funcs []*Func) {
 		}
 	}
 	for _, f := range funcs {
-		if f.HasCalls || !f.IR.IsKernel() {
+		if f.VGPRLimit = max(f.VGPRLimit, f.productVGPRs); f.HasCalls || !f.IR.IsKernel() {
 			f.VGPRLimit = max(f.VGPRLimit, minCallVGPRs)
 		} else {
-			f.AGPRLimit = vgprLimit(f.IR, p.Chip) - f.VGPRLimit
+			f.AGPRLimit = max(vgprLimit(f.IR, p.Chip)-f.VGPRLimit, 0)
 		}
 	}
 }

@@ -15,15 +15,39 @@ func (a *Allocator) gather(in *mir.Inst) {
 		a.evacuate(in)
 	}
 	a.gatherPinned(args)
-	for _, singles := range [...]bool{false, true} {
-		for rest := args; len(rest) > 0; {
+	for _, size := range [...]struct{ least, most int }{{9, len(args)}, {2, 8}, {1, 1}} {
+		for rest := args; len(rest) >= size.least; {
 			tuple := rest[:mir.TupleLen(rest)]
-			if first := tuple[0]; a.concerns(first) && !first.Has(mir.Pinned) && singles == (len(tuple) == 1) && !repeats(args[:len(args)-len(rest)], tuple) {
+			if first := tuple[0]; a.concerns(first) && !first.Has(mir.Pinned) && size.least <= len(tuple) && len(tuple) <= size.most &&
+				!repeats(args[:len(args)-len(rest)], tuple) {
 				a.gatherTuple(tuple, in.Op == mir.Call)
 			}
 			rest = rest[len(tuple):]
 		}
 	}
+}
+
+// makeWayForProduct gathers the sources of a matrix product again, side by side, if they leave no place for its result.
+func (a *Allocator) makeWayForProduct(in *mir.Inst) {
+	args, room := a.f.Args(in), a.all
+	for _, arg := range args[:a.mayOverwrite(in)] {
+		if a.concerns(arg) {
+			room.Remove(arg.Phys)
+		}
+	}
+	if a.firstFit(&room, int(in.NumDefs), a.end) != nowhere {
+		return
+	}
+	for a.openMore() {
+	}
+	for _, arg := range args {
+		if a.concerns(arg) && a.owner[arg.Phys] == borrowed {
+			a.vacate(arg.Phys)
+		}
+	}
+	a.copies, a.locked, a.packing = a.copies[:0], mir.RegSet{}, true
+	a.gather(in)
+	a.packing = false
 }
 
 // repeats gives a tuple the registers of an equal one among the earlier sources, if there is one. To the
@@ -138,6 +162,10 @@ func (a *Allocator) gatherTuple(tuple []mir.Operand, onlyCopy bool) {
 // placeTuple returns where to put a tuple of sources together: round the members that can stay if there is
 // room, and with apart, away from all of them.
 func (a *Allocator) placeTuple(tuple []mir.Operand, apart bool) isa.Operand {
+	if a.packing {
+		unpromised := a.all.Minus(a.locked)
+		return a.firstFit(&unpromised, len(tuple), a.end)
+	}
 	best, fewest := nowhere, len(tuple)
 	for j := 0; j < len(tuple) && !apart; j++ {
 		if at := a.values[tuple[j].Value].reg; at != nowhere {

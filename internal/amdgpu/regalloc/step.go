@@ -19,6 +19,7 @@ type step struct {
 	homeless  []uint32
 	inBody    bool // an instruction is being allocated, and not the start of a block
 	mayUseVCC bool
+	packing   bool // each tuple of sources goes as low as it can
 
 	// held are free, but were read by the current run of memory instructions. If that is replayed after a page
 	// fault it must find them unchanged, so using one costs an s_nop that ends the run.
@@ -41,6 +42,9 @@ func (a *Allocator) allocate(insts []mir.Inst, index int) {
 		if a.bank == mir.VGPR && in.Op != mir.Call && slices.ContainsFunc(a.touched, a.isReloaded) {
 			a.prefetch(in, insts[index+1:])
 		}
+	}
+	if a.bank == mir.VGPR && in.Is(isa.Multiplies) {
+		a.makeWayForProduct(in)
 	}
 	if a.isInClause(insts, index) {
 		a.hold(args)
