@@ -15,8 +15,8 @@ const (
 	// page that has lain idle, while small pages are reused at once.
 	advisedHeap = 2 * heapStep
 
-	// smallInput needs so little of a huge page that clearing one costs what it saves.
-	smallInput = 40 << 10
+	// Below smallInput they save a few percent, and one that the host must back first doubles the time.
+	smallInput = 128 << 10
 )
 
 var skipped []byte // a variable of the package, so that what it holds is on the heap
